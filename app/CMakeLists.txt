@@ -1,0 +1,2 @@
+headroom_library(cli WIDGETS USES study store pdf)
+headroom_library(window WIDGETS USES pages)

@@ -1,0 +1,10 @@
+#include "app/cli/command.h"
+
+namespace headroom::cli {
+
+std::vector<Command> comparisonCommands()
+{
+    return {};
+}
+
+} // namespace headroom::cli

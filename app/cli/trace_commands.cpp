@@ -1,0 +1,10 @@
+#include "app/cli/command.h"
+
+namespace headroom::cli {
+
+std::vector<Command> traceCommands()
+{
+    return {};
+}
+
+} // namespace headroom::cli

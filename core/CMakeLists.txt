@@ -1,0 +1,23 @@
+include(trace/libraries.cmake)
+
+find_path(LPSOLVE_INCLUDE_DIR lpsolve/lp_lib.h REQUIRED)
+find_library(LPSOLVE_LIBRARY NAMES lpsolve55_pic lpsolve55 REQUIRED)
+find_library(COLAMD_LIBRARY colamd REQUIRED)
+add_library(lp_solve INTERFACE)
+target_include_directories(lp_solve SYSTEM INTERFACE ${LPSOLVE_INCLUDE_DIR})
+target_link_libraries(lp_solve INTERFACE ${LPSOLVE_LIBRARY} ${COLAMD_LIBRARY} ${CMAKE_DL_LIBS})
+
+headroom_library(base LINKS lp_solve)
+headroom_library(trace USES base LINKS ${HEADROOM_TRACE_LIBRARIES})
+headroom_library(scenario USES trace)
+headroom_library(report USES base)
+headroom_library(curve USES scenario)
+headroom_library(placement USES curve report)
+headroom_library(autoscale USES scenario report)
+headroom_library(health USES scenario report)
+headroom_library(auction USES scenario report)
+headroom_library(budget USES placement autoscale LINKS Eigen3::Eigen)
+headroom_library(study USES budget health auction)
+headroom_library(store USES scenario report LINKS Qt6::Sql PkgConfig::zstd)
+
+set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS HEADROOM_VERSION="${PROJECT_VERSION}")

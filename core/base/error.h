@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/base/text.h"
+
+#include <stdexcept>
+
+namespace headroom {
+
+// A failure that the user can act on. The message is a sentence that names the file and line, or the field.
+class Error : public std::runtime_error {
+public:
+    explicit Error(const QString& message) : std::runtime_error(message.toStdString()) {}
+    QString message() const { return QString::fromUtf8(what()); }
+};
+
+// Unwinds work that the user cancelled. It is not an Error, so handlers of those let it pass.
+struct Cancelled {};
+
+} // namespace headroom

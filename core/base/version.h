@@ -1,0 +1,9 @@
+#pragma once
+
+#include <QString>
+
+namespace headroom {
+
+QString version();
+
+} // namespace headroom

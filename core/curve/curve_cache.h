@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/curve/stage_cost.h"
+#include "core/trace/trace.h"
+
+namespace headroom {
+
+// Exact curves, each computed once. Safe to use from several threads; traces are told apart by their hashes.
+class CurveCache {
+public:
+    // One curve for each cost, of the requests in `range`. `member` indexes trace.info.members. A workload from a curve
+    // file has only the curves that it came with: asking for others throws an Error with the reason.
+    std::vector<Curve> curves(const Trace& trace, std::size_t member, std::span<const StageCost> costs,
+                              TimeRange range = {}, const Progress& progress = {});
+};
+
+} // namespace headroom

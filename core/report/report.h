@@ -1,0 +1,89 @@
+#pragma once
+
+#include "core/report/chart.h"
+
+#include <QJsonObject>
+
+namespace headroom {
+
+struct Column {
+    QString title; // without the unit
+    Unit unit;
+    QString help; // a tooltip: the place for solver terms
+};
+
+struct Table {
+    QString key; // lower-case words and hyphens, unique in its report: names the CSV file
+    QString title;
+    std::vector<Column> columns;
+    std::vector<std::vector<Value>> rows;
+};
+
+// A headline number.
+struct Figure {
+    QString key; // stable and unique in its report: scenarios are compared, and sweeps plotted, by it
+    QString label;
+    Value value;
+    Unit unit;
+    QString note; // a few words under the value, such as the baseline that it is measured against
+    QString help;
+};
+
+// Charts for one of many items at a time: a workload, a node or a moment. Picking a row of the section's tables whose
+// first cell is an item's name shows that item.
+struct Gallery {
+    struct Item {
+        QString name;
+        std::vector<Chart> charts;
+    };
+
+    QString label;
+    bool slider = false; // the items are moments in order
+    std::vector<Item> items;
+};
+
+// A tab of a page and a part of the PDF, shown in this order. All text is plain.
+struct Section {
+    QString title;
+    QString text;
+    std::vector<Figure> figures;
+    std::vector<Chart> charts;
+    Gallery gallery;
+    std::vector<Table> tables;
+};
+
+// A file that the user can export, such as a script that enforces a plan.
+struct Attachment {
+    QString fileName;
+    QString title;
+    QByteArray content;
+};
+
+// A change to the scenario that a result offers as one action.
+struct Proposal {
+    QString key; // for the command line's --apply
+    QString label;
+    QString help;
+    QJsonObject changes; // by path, as for setValue()
+    QString newScenario; // if set, the changes go into a copy whose name ends in this
+};
+
+// The result of a study. The page, the terminal, the PDF, the CSV files and the JSON all show this and nothing else.
+struct Report {
+    QString title;
+    QString headline;            // the answer in one sentence
+    QString basis;               // what kind of evidence it is, such as "Simulation with modelled bids"
+    std::vector<Figure> figures; // three to five, the most important first
+    std::vector<Section> sections;
+    QStringList notices;
+    QStringList risks; // what a manager must know before acting on it, a sentence each
+    std::vector<Attachment> attachments;
+    std::vector<Proposal> proposals;
+    QJsonObject json; // what --json prints, apart from the notices
+};
+
+// Null if the report has none with this key, at its head or in a section.
+const Figure* findFigure(const Report& report, const QString& key);
+const Table* findTable(const Report& report, const QString& key);
+
+} // namespace headroom

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <QString>
+
+#include <variant>
+
+namespace headroom {
+
+// Values are kept in these base units; only their display is scaled (ms, MiB/s, MWh).
+enum class Quantity {
+    Text,
+    Count,  // shown whole
+    Number, // in Unit::symbol, if any
+    Share,  // 0 to 1, shown as a percentage
+    Seconds,
+    Bytes,
+    BytesPerSecond,
+    Watts,
+    KilowattHours,
+    Kilograms,
+    Money,   // in the currency Unit::symbol
+    Date,    // Unix seconds, UTC
+    DateTime // Unix seconds, UTC
+};
+
+struct Unit {
+    Unit(Quantity of = Quantity::Text, QString named = {}) : quantity(of), symbol(std::move(named)) {}
+
+    Quantity quantity;
+    QString symbol;
+
+    bool operator==(const Unit&) const = default;
+};
+
+// Nothing (not known, or it does not apply), a number or text.
+using Value = std::variant<std::monostate, double, QString>;
+
+// For people: rounded, scaled and with its unit, such as "12.5 ms" or "30,000 EUR".
+QString display(const Value& value, const Unit& unit);
+
+// The symbol of the base unit, for a header above unscaled values; may be empty.
+QString baseSymbol(const Unit& unit);
+
+} // namespace headroom

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/report/report.h"
+
+namespace headroom {
+
+// Units in the headers and full precision, in UTF-8 with a byte order mark. Text that a spreadsheet would run as a
+// formula gets an apostrophe in front.
+QByteArray toCsv(const Table& table);
+
+// Every table of the report, after one of its figures.
+std::vector<Table> tablesOf(const Report& report);
+
+// Writes tablesOf() into a folder as PREFIXKEY.csv, and returns the paths.
+QStringList writeCsvFiles(const Report& report, const QString& folder, const QString& prefix);
+
+// For a terminal. A table longer than `mostRows` is cut short, and says so.
+QString toText(const Report& report, std::size_t mostRows);
+
+// The report's JSON with its notices.
+QByteArray toJsonText(const Report& report);
+
+} // namespace headroom

@@ -1,0 +1,192 @@
+#include "core/scenario/field.h"
+
+#include "core/base/error.h"
+
+#include <QDate>
+#include <QJsonDocument>
+#include <QLocale>
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <cmath>
+
+namespace headroom {
+namespace {
+
+using Type = Field::Type;
+
+QString childPath(const QString& path, const QString& key)
+{
+    return path.isEmpty() ? key : path + '.' + key;
+}
+
+[[noreturn]] void refuse(const QString& path, const QString& wanted, const QJsonValue& value)
+{
+    const QString shown = value.isString() ? '"' + value.toString() + '"' : valueText(value);
+    throw Error(tr("%1 must be %2, not %3.").arg(path, wanted, value.isNull() ? tr("null") : shown.left(80)));
+}
+
+void validateNumber(const Field& field, const QJsonValue& value, const QString& path)
+{
+    const double number = value.toDouble();
+    if (!value.isDouble() || !std::isfinite(number))
+        refuse(path, tr("a number"), value);
+    if (field.type == Type::Integer && number != std::floor(number))
+        refuse(path, tr("a whole number"), value);
+    const Range& range = field.range;
+    if (number < range.low || (range.aboveLow && number == range.low))
+        refuse(path, (range.aboveLow ? tr("more than %1") : tr("at least %1")).arg(range.low), value);
+    if (number > range.high)
+        refuse(path, tr("at most %1").arg(range.high), value);
+}
+
+void validateList(const Field& field, const QJsonValue& value, const QString& path)
+{
+    if (!value.isArray())
+        refuse(path, tr("a list"), value);
+    const QJsonArray items = value.toArray();
+    for (qsizetype i = 0; i < items.size(); ++i) {
+        const QString itemPath = path + '[' + QString::number(i) + ']';
+        if (field.type == Type::Numbers)
+            validateNumber(field, items[i], itemPath);
+        else if (field.type == Type::Texts && !items[i].isString())
+            refuse(itemPath, tr("text"), items[i]);
+        else if (field.type == Type::Records && !items[i].isObject())
+            refuse(itemPath, tr("an object"), items[i]);
+        else if (field.type == Type::Records)
+            validate(*field.children, items[i].toObject(), itemPath);
+    }
+}
+
+// Text that is no number stays text, for validate() to refuse. "1,500" is such text: it has two readings.
+QJsonValue parseNumber(QString text)
+{
+    static const QRegularExpression decimalComma(R"(^-?(\d+,(\d{1,2}|\d{4,})|0,\d+)$)");
+    if (decimalComma.match(text).hasMatch())
+        text.replace(',', '.');
+    bool isNumber = false;
+    const double number = text.toDouble(&isNumber);
+    return isNumber && std::isfinite(number) ? QJsonValue(number) : QJsonValue(text);
+}
+
+QJsonValue parseUnchecked(const Field& field, const QString& text)
+{
+    if (field.type == Type::Number || field.type == Type::Integer)
+        return parseNumber(text);
+    if (field.type == Type::Text || field.type == Type::Choice || field.type == Type::Date)
+        return text;
+    if (field.type == Type::Flag) {
+        const qsizetype word = QStringList{"false", "true", "no", "yes", "0", "1"}.indexOf(text.toLower());
+        return word < 0 ? QJsonValue(text) : QJsonValue(word % 2 == 1);
+    }
+    if (const QJsonDocument json = QJsonDocument::fromJson(text.toUtf8()); !json.isNull())
+        return json.isArray() ? QJsonValue(json.array()) : QJsonValue(json.object());
+    if (field.children)
+        return text;
+
+    static const QRegularExpression betweenNumbers(R"([,;\s]+)");
+    static const QRegularExpression betweenTexts(R"(\s*,\s*)");
+    QJsonArray items;
+    QJsonObject pairs;
+    for (const QString& item : text.split(field.type == Type::Numbers ? betweenNumbers : betweenTexts)) {
+        items.append(field.type == Type::Numbers ? parseNumber(item) : item);
+        pairs[item.section('=', 0, 0).trimmed()] = item.section('=', 1).trimmed();
+    }
+    return field.type == Type::TextMap ? QJsonValue(pairs) : QJsonValue(items);
+}
+
+} // namespace
+
+const Field* findField(const Fields& fields, const QString& key)
+{
+    const auto found = std::ranges::find(fields, key, &Field::key);
+    return found == fields.end() ? nullptr : &*found;
+}
+
+void validate(const Field& field, const QJsonValue& value, const QString& path)
+{
+    if (value.isNull() || value.isUndefined()) {
+        if (field.required)
+            throw Error(tr("%1 is needed. %2").arg(path, field.help));
+        return;
+    }
+    const auto require = [&](bool holds, const QString& wanted) {
+        if (!holds)
+            refuse(path, wanted, value);
+    };
+    switch (field.type) {
+    case Type::Number:
+    case Type::Integer:
+        return validateNumber(field, value, path);
+    case Type::Flag:
+        return require(value.isBool(), tr("true or false"));
+    case Type::Text:
+        return value.isString() ? void() : refuse(path, tr("text"), value);
+    case Type::Choice:
+        return require(field.choices.contains(value.toString()), tr("one of %1").arg(field.choices.join(", ")));
+    case Type::Date:
+        return require(QDate::fromString(value.toString(), "yyyy-MM-dd").isValid(), tr("a date such as 2027-01-31"));
+    case Type::Numbers:
+    case Type::Texts:
+    case Type::Records:
+        return validateList(field, value, path);
+    case Type::TextMap:
+        return require(value.isObject(), tr("an object"));
+    case Type::Trace:
+    case Type::Record:
+        require(value.isObject() || (field.type == Type::Trace && value.isString()),
+                field.type == Type::Trace ? tr("the name of a trace") : tr("an object"));
+        if (value.isObject())
+            validate(*field.children, value.toObject(), path);
+    }
+}
+
+void validate(const Fields& fields, const QJsonObject& object, const QString& path)
+{
+    for (auto entry = object.begin(); entry != object.end(); ++entry) {
+        const Field* field = findField(fields, entry.key());
+        if (!field)
+            throwUnknownKey(fields, entry.key(), childPath(path, entry.key()));
+        validate(*field, entry.value(), childPath(path, field->key));
+    }
+    for (const Field& field : fields)
+        if (field.required && !object.contains(field.key))
+            validate(field, {}, childPath(path, field.key));
+}
+
+void throwUnknownKey(const Fields& fields, const QString& key, const QString& path)
+{
+    QStringList known;
+    for (const Field& field : fields)
+        known << field.key;
+    throw Error(tr("%1 is not a known key. The nearest is %2.").arg(path, nearest(key, known)));
+}
+
+QJsonValue parseValue(const Field& field, const QString& text, const QString& path)
+{
+    const QString trimmed = text.trimmed();
+    const bool isNull = trimmed.isEmpty() || (trimmed == "null" && field.type != Type::Text);
+    QJsonValue value = isNull ? QJsonValue() : parseUnchecked(field, trimmed);
+    validate(field, value, path);
+    return value;
+}
+
+QString valueText(const QJsonValue& value)
+{
+    if (value.isDouble()) {
+        const double size = std::abs(value.toDouble());
+        const bool isPlain = size == 0 || (size >= 1e-6 && size < 1e15);
+        return QString::number(value.toDouble(), isPlain ? 'f' : 'g', QLocale::FloatingPointShortest);
+    }
+    if (value.isBool())
+        return value.toBool() ? "true" : "false";
+    QStringList items;
+    for (const auto& item : value.toArray())
+        items << (item.isObject() ? '{' + valueText(item) + '}' : valueText(item));
+    const QJsonObject object = value.toObject();
+    for (auto entry = object.begin(); entry != object.end(); ++entry)
+        items << entry.key() + '=' + valueText(entry.value());
+    return value.isString() ? value.toString() : items.join(", ");
+}
+
+} // namespace headroom

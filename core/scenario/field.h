@@ -1,0 +1,58 @@
+#pragma once
+
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QStringList>
+
+#include <vector>
+
+namespace headroom {
+
+// The numbers that a field takes. No field needs more than the default, and it keeps products of fields finite.
+struct Range {
+    double low = -1e18;
+    double high = 1e18;
+    bool aboveLow = false; // `low` itself is refused
+};
+
+constexpr Range positive{.low = 0, .aboveLow = true};
+constexpr Range notNegative{.low = 0};
+
+struct Field;
+using Fields = std::vector<Field>;
+
+// One input of a scenario. Reading, validation, the editors, the reference and the comparison all work from this.
+struct Field {
+    enum class Type { Number, Integer, Flag, Text, Choice, Date, Numbers, Texts, TextMap, Record, Records, Trace };
+    // What the text of a Text field names, so that an editor can offer the choices.
+    enum class Names { Nothing, Trace, ServerClass };
+
+    QString key;
+    QString label;
+    QString unit;
+    QString help;
+    Range range;         // also for each of Numbers
+    QStringList choices; // in the order of the enum's values
+    bool required = false;
+    Names names = Names::Nothing;
+    bool advanced = false; // editors keep it out of the way
+
+    // These follow from the member that the field is bound to.
+    Type type = Type::Text;
+    QJsonValue fallback; // null if it has no default
+    const Fields* children = nullptr;
+    QString group; // the heading that it stands under in a form
+};
+
+const Field* findField(const Fields& fields, const QString& key);
+[[noreturn]] void throwUnknownKey(const Fields& fields, const QString& key, const QString& path);
+
+// Throws an Error that names the field by its path, such as "workloads[3].slo_ms". Null stands for the default.
+void validate(const Field& field, const QJsonValue& value, const QString& path);
+void validate(const Fields& fields, const QJsonObject& object, const QString& path = {});
+
+// A value as it is typed into a cell or after --set, and back. Empty text is null. Parsing validates.
+QJsonValue parseValue(const Field& field, const QString& text, const QString& path);
+QString valueText(const QJsonValue& value);
+
+} // namespace headroom

@@ -1,0 +1,146 @@
+#include "core/scenario/placement_inputs.h"
+
+#include "core/scenario/record.h"
+
+namespace headroom {
+
+void describe(Record<ProfileRow>& record)
+{
+    record.add(&ProfileRow::sizeBytes, {.key = "size_bytes",
+                                        .label = tr("Request size"),
+                                        .unit = "B",
+                                        .help = tr("The request size that this row was measured at."),
+                                        .range = notNegative,
+                                        .required = true});
+    record.add(&ProfileRow::readBytesPerS, {.key = "read_bytes_per_s",
+                                            .label = tr("Read"),
+                                            .unit = "B/s",
+                                            .help = tr("Read bandwidth at this size."),
+                                            .range = positive,
+                                            .required = true});
+    record.add(&ProfileRow::writeBytesPerS, {.key = "write_bytes_per_s",
+                                             .label = tr("Write"),
+                                             .unit = "B/s",
+                                             .help = tr("Write bandwidth at this size."),
+                                             .range = positive,
+                                             .required = true});
+}
+
+void describe(Record<Stage>& record)
+{
+    record.add(
+        &Stage::name,
+        {.key = "name", .label = tr("Stage"), .help = tr("What the stage is called in results."), .required = true});
+    record.add(&Stage::bytesPerS, {.key = "bytes_per_s",
+                                   .label = tr("Rate"),
+                                   .unit = "B/s",
+                                   .help = tr("How fast the stage works, unless it has a profile."),
+                                   .range = positive});
+    record.add(&Stage::overheadBytes, {.key = "overhead_bytes",
+                                       .label = tr("Overhead"),
+                                       .unit = "B",
+                                       .help = tr("The fixed cost of each request."),
+                                       .range = notNegative});
+    record.add(&Stage::iops, {.key = "iops",
+                              .label = tr("IOPS"),
+                              .help = tr("Empty requests a second: another way to give the overhead."),
+                              .range = positive});
+    record.add(&Stage::readFactor, {.key = "read_factor",
+                                    .label = tr("Read factor"),
+                                    .help = tr("Bytes of work for each byte read."),
+                                    .range = notNegative});
+    record.add(&Stage::writeFactor, {.key = "write_factor",
+                                     .label = tr("Write factor"),
+                                     .help = tr("Bytes of work for each byte written."),
+                                     .range = notNegative});
+    record.add(&Stage::profile, {.key = "profile",
+                                 .label = tr("Profile"),
+                                 .help = tr("Measured bandwidth by request size, in place of a rate.")});
+}
+
+void describe(Record<PlacementSpec>& record)
+{
+    record.add(&PlacementSpec::stages,
+               {.key = "stages", .label = tr("Stages"), .help = tr("What a request passes through, in order.")});
+    record.add(&PlacementSpec::preemptive, {.key = "preemptive",
+                                            .label = tr("Pre-emptive"),
+                                            .help = tr("An urgent request interrupts the one being served.")});
+}
+
+void describe(Record<Workload>& record)
+{
+    record.add(&Workload::name, {.key = "name",
+                                 .label = tr("Workload"),
+                                 .help = tr("What it is called in results; by default, as in its trace.")});
+    record.add(&Workload::sloMs, {.key = "slo_ms",
+                                  .label = tr("SLO"),
+                                  .unit = "ms",
+                                  .help = tr("The latency that its requests must stay within."),
+                                  .range = positive,
+                                  .required = true});
+    record.add(&Workload::percentile, {.key = "percentile",
+                                       .label = tr("Percentile"),
+                                       .unit = "%",
+                                       .help = tr("The share of requests that must meet the SLO in a replay."),
+                                       .range = {0, 100, true}});
+    record.add(&Workload::growth, {.key = "growth",
+                                   .label = tr("Growth"),
+                                   .unit = "×",
+                                   .help = tr("Multiplies the recorded work."),
+                                   .range = {0, 1e9, true}});
+    record.add(&Workload::offsetS, {.key = "offset_s",
+                                    .label = tr("Offset"),
+                                    .unit = "s",
+                                    .help = tr("Rotates its requests in a replay, to model a look-alike tenant."),
+                                    .range = {-1e9, 1e9}});
+    record.add(&Workload::pin, {.key = "pin",
+                                .label = tr("Pinned to"),
+                                .help = tr("The number of the server that it must stay on."),
+                                .range = {.low = 1}});
+    record.add(&Workload::pinClass, {.key = "class",
+                                     .label = tr("Class"),
+                                     .help = tr("The only server class that it may use."),
+                                     .names = Field::Names::ServerClass});
+    record.add(&Workload::keepApart, {.key = "keep_apart",
+                                      .label = tr("Keep apart"),
+                                      .help = tr("Workloads that name the same group never share a server.")});
+    record.flatten(&Workload::source);
+    record.add(&Workload::member, {.key = "member",
+                                   .label = tr("In trace"),
+                                   .help = tr("Which of the trace's workloads this is; by default, each of them.")});
+}
+
+void describe(Record<PlacementSettings>& record)
+{
+    using Settings = PlacementSettings;
+    record.add(
+        &Settings::assurance,
+        {.key = "assurance",
+         .label = tr("Assurance"),
+         .help = tr("A guaranteed plan holds however bursts coincide; a replayed plan held on the recorded traffic."),
+         .choices = {"guaranteed", "replayed"}});
+    record.add(&Settings::margin, {.key = "margin",
+                                   .label = tr("Margin"),
+                                   .help = tr("Plan for this much more work than was recorded; 0.2 is a fifth more."),
+                                   .range = {0, 1000}});
+    record.add(&Settings::maxUtilization, {.key = "max_utilization",
+                                           .label = tr("Utilization ceiling"),
+                                           .help = tr("The most that any stage may be busy on average; 1 is always."),
+                                           .range = {0, 1, true}});
+    record.add(&Settings::search, {.key = "search",
+                                   .label = tr("Search"),
+                                   .help = tr("How hard to look for a plan with fewer servers."),
+                                   .choices = {"best", "first-fit", "fast-first-fit"}});
+    record.add(&Settings::limits,
+               {.key = "limits",
+                .label = tr("Rate limits"),
+                .help = tr("Limits chosen together for each server, or fixed first by a rule of thumb."),
+                .choices = {"optimal", "knee", "mean-1.5"}});
+    record.add(&Settings::windowS, {.key = "window_s",
+                                    .label = tr("Time window"),
+                                    .unit = "s",
+                                    .help = tr("From and to: plan on this part of the traces only."),
+                                    .range = {0, 4e9}});
+}
+
+} // namespace headroom

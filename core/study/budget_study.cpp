@@ -1,0 +1,10 @@
+#include "core/study/study.h"
+
+namespace headroom {
+
+std::vector<Study> budgetStudies()
+{
+    return {};
+}
+
+} // namespace headroom

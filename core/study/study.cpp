@@ -1,0 +1,35 @@
+#include "core/study/study.h"
+
+#include <algorithm>
+
+namespace headroom {
+
+const std::vector<Study>& studies()
+{
+    static const std::vector<Study> all = [] {
+        std::vector<Study> joined;
+        for (const auto& group :
+             {placementStudies(), autoscaleStudies(), healthStudies(), auctionStudies(), budgetStudies()})
+            joined.insert(joined.end(), group.begin(), group.end());
+        return joined;
+    }();
+    return all;
+}
+
+const Study* findStudy(const QString& key)
+{
+    const auto found = std::ranges::find(studies(), key, &Study::key);
+    return found == studies().end() ? nullptr : &*found;
+}
+
+Report runStudy(const Study& study, const StudyRun& run)
+{
+    if (const QString lack = study.lacks(run.scenario); !lack.isEmpty())
+        throw Error(lack);
+    Report report = study.run(run);
+    report.title = study.title;
+    report.notices.removeDuplicates();
+    return report;
+}
+
+} // namespace headroom

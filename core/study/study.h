@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/report/report.h"
+#include "core/scenario/scenario.h"
+#include "core/scenario/trace_library.h"
+
+namespace headroom {
+
+class CurveCache;
+
+// How much of a report is wanted. Its figures and JSON agree at every depth; a deeper one may have more of them.
+enum class Depth {
+    Answer, // the headline figures and the JSON, as fast as can be: for --json and sweeps
+    Full    // also baselines, charts and tables
+};
+
+struct StudyRun {
+    const Scenario& scenario;
+    TraceLibrary traces;
+    CurveCache& curves;
+    Progress progress;
+    Depth depth = Depth::Full;
+    bool detail = false; // the JSON lists every instance or award
+    // If set, a long study passes it provisional reports, from any thread.
+    std::function<void(Report)> preview;
+};
+
+// A question that a scenario can answer. Each is a command of the command line and a view in the window. A study loads
+// the traces, calls its engine and returns the engine's report.
+struct Study {
+    QString key; // the command
+    QString title;
+    QString question;
+    QString page;         // the key of the study whose page shows it; several on one page are switched between
+    QStringList reads;    // top-level keys of the scenario: a change to one outdates the result
+    QStringList settings; // paths of the fields, records and lists to edit beside the result
+    // What the scenario lacks for this study, as a sentence that says what to do; empty if nothing.
+    QString (*lacks)(const Scenario&) = nullptr;
+    Report (*run)(const StudyRun&) = nullptr;
+};
+
+const std::vector<Study>& studies();
+// Null for an unknown key.
+const Study* findStudy(const QString& key);
+
+// Throws an Error if the scenario lacks something.
+Report runStudy(const Study& study, const StudyRun& run);
+
+std::vector<Study> placementStudies();
+std::vector<Study> autoscaleStudies();
+std::vector<Study> healthStudies();
+std::vector<Study> auctionStudies();
+std::vector<Study> budgetStudies();
+
+} // namespace headroom

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/base/time.h"
+
+#include <QStringList>
+
+#include <optional>
+#include <vector>
+
+namespace headroom {
+
+// A usable job of a log, or a row of a bid table.
+struct Job {
+    QString id;
+    std::int64_t row = 0; // its line in the file
+    Nanos submit = 0;
+    Nanos length = 0;
+    double size = 0; // processors or units; 0 where a bid table has a column for each VM type instead
+    std::optional<Nanos> deadline;
+    std::optional<double> value;
+    std::vector<double> vmCounts; // one for each of JobLog::vmTypes
+};
+
+struct JobLog {
+    std::vector<Job> jobs; // by submit time, then by row
+    QStringList vmTypes;   // a bid table's other numeric columns
+    bool isBidTable = false;
+    std::optional<double> processors; // of the whole machine, where the log says
+};
+
+} // namespace headroom

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/base/time.h"
+
+#include <QByteArray>
+#include <QString>
+
+#include <vector>
+
+namespace headroom {
+
+enum class Op : std::uint8_t { Read, Write, Unknown };
+
+// Requests as parallel columns.
+struct Requests {
+    std::vector<Nanos> time;
+    std::vector<std::int64_t> size; // in the trace's size unit
+    std::vector<Op> op;
+
+    std::size_t count() const { return time.size(); }
+    void add(Nanos at, std::int64_t amount, Op kind)
+    {
+        time.push_back(at);
+        size.push_back(amount);
+        op.push_back(kind);
+    }
+};
+
+struct RequestTotals {
+    std::int64_t count = 0;
+    std::int64_t unknownOps = 0;
+    Nanos first = 0;
+    Nanos last = 0;
+    double readSize = 0;
+    double writeSize = 0;
+    double unknownSize = 0;
+};
+
+// Up to blockRequests requests in time order, compressed. The same bytes go into the project file.
+struct RequestBlock {
+    RequestTotals totals;
+    QByteArray packed;
+};
+
+constexpr std::size_t blockRequests = 65536;
+
+// One workload's requests, in time order across its blocks.
+struct RequestStream {
+    QString name;
+    RequestTotals totals;
+    bool wholeSeconds = false; // every time stamp is a whole second
+    std::vector<RequestBlock> blocks;
+};
+
+// `requests` may be in any order; those with equal times keep theirs.
+RequestStream makeStream(const QString& name, Requests requests);
+
+Requests unpack(const RequestBlock& block);
+Requests unpack(const RequestStream& stream, TimeRange range = {});
+
+} // namespace headroom

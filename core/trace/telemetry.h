@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/base/time.h"
+
+#include <QStringList>
+
+#include <array>
+#include <vector>
+
+namespace headroom {
+
+enum class NodeCounter {
+    CpuIdlePct,
+    RunQueue,
+    MemUsedMb,
+    MemCacheMb,
+    MemBufferMb,
+    DiskMbS,
+    DiskIops,
+    DiskQueue,
+    DiskWaitMs,
+    DiskServiceMs,
+    NetMbS,
+    // For sources that give only a share of the machine.
+    MemUsedPct,
+    DiskBusyPct,
+    NetBusyPct,
+    Count
+};
+
+enum class TaskCounter {
+    InputMb,
+    ProgressPct,
+    CpuPct,
+    Ipc,
+    CacheMissRate,
+    CtxSwitchS,
+    MemMb,
+    PageFaultsS,
+    DiskMbS,
+    NetMbS,
+    // For sources that give only a share of the machine.
+    CpuOfNodePct,
+    MemOfNodePct,
+    DiskBusyPct,
+    Count
+};
+
+// The column's name in a telemetry file, such as "cpu_idle_pct".
+QString counterName(NodeCounter counter);
+QString counterName(TaskCounter counter);
+
+// Samples as parallel columns, in time order. A counter that the source lacks is empty; a missing cell is NaN.
+template <class Counter>
+struct Samples {
+    std::vector<Nanos> time;
+    std::vector<std::uint32_t> node; // into Telemetry::nodeNames
+    std::array<std::vector<float>, static_cast<std::size_t>(Counter::Count)> counters;
+
+    std::vector<float>& operator[](Counter counter) { return counters[static_cast<std::size_t>(counter)]; }
+    const std::vector<float>& operator[](Counter counter) const { return counters[static_cast<std::size_t>(counter)]; }
+};
+
+struct Telemetry {
+    QStringList nodeNames;
+    QStringList nodeClasses; // one for each node; empty text where the source names none
+    QStringList taskNames;
+    QStringList taskLogics; // one for each task
+    Samples<NodeCounter> nodes;
+    Samples<TaskCounter> tasks;
+    std::vector<std::uint32_t> taskOfSample; // into taskNames, one for each sample of `tasks`
+};
+
+} // namespace headroom

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/trace/curve_file.h"
+#include "core/trace/jobs.h"
+#include "core/trace/read_options.h"
+#include "core/trace/requests.h"
+#include "core/trace/series.h"
+#include "core/trace/telemetry.h"
+
+#include <memory>
+#include <span>
+
+namespace headroom {
+
+enum class Clock {
+    Relative, // counted from the trace's own zero
+    Unzoned,  // dates without a zone, taken as UTC
+    Zoned
+};
+
+struct RejectedLine {
+    QString file;
+    std::int64_t line = 0;
+    QString reason;
+};
+
+// What is known of a trace without loading its data.
+struct TraceInfo {
+    TraceKind kind = TraceKind::Requests;
+    QString format;
+    Clock clock = Clock::Relative;
+    Nanos first = 0;
+    Nanos last = 0;
+    std::int64_t rows = 0; // accepted
+    std::int64_t rejected = 0;
+    std::int64_t missingValues = 0;
+    std::vector<RejectedLine> rejectedLines; // the first hundred
+    QString sizeUnit = "B";                  // of requests: "B" or "tokens"
+    QStringList members;                     // the names of its workloads, series or nodes
+    QStringList notices;
+    QByteArray hash; // of the normalized content, in hexadecimal; equal hashes mean equal data
+};
+
+// A normalized trace. Only the part that goes with its kind is filled.
+struct Trace {
+    TraceInfo info;
+    std::vector<RequestStream> streams;
+    std::vector<RecordedCurves> curves; // requests that came as a curve file
+    std::vector<Series> series;
+    Telemetry telemetry;
+    JobLog jobs;
+};
+
+using TracePtr = std::shared_ptr<const Trace>;
+
+// "requests", "series", "jobs" or "telemetry".
+QString kindName(TraceKind kind);
+
+// Derives info.first, last, members and hash from the data.
+void seal(Trace& trace);
+
+// The trace less the given time ranges, with a notice for each.
+TracePtr withoutRanges(const TracePtr& trace, std::span<const Exclusion> ranges);
+
+// The moment that a study's times count from: the earliest in its traces, or 0 if they are relative and begin within
+// `keepWithinS` of 0. Throws if traces with and without a zone are mixed.
+Nanos timeOrigin(std::span<const TracePtr> traces, double keepWithinS = secondsPerHour);
+
+} // namespace headroom

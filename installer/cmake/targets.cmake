@@ -1,0 +1,54 @@
+# Compiler settings, precompiled headers and the one way to declare a library.
+
+add_library(headroom_options INTERFACE)
+target_include_directories(headroom_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(headroom_options INTERFACE Qt6::Core Threads::Threads)
+if(NOT MSVC)
+    # No fused multiply-add, so that a seed gives the same result on every processor.
+    target_compile_options(headroom_options INTERFACE
+        -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual -Wold-style-cast -Wfloat-conversion
+        -Wno-missing-field-initializers -ffp-contract=off)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # g++ 12 raises these inside its own standard library.
+    target_compile_options(headroom_options INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
+endif()
+
+set(HEADROOM_CORE_HEADERS
+    <algorithm> <array> <cmath> <functional> <map> <memory> <mutex> <numeric> <optional> <random> <ranges> <span>
+    <unordered_map> <variant> <vector>
+    <QCoreApplication> <QDateTime> <QDir> <QHash> <QJsonArray> <QJsonObject> <QMap> <QStringList>)
+set(HEADROOM_WIDGET_HEADERS
+    <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QLabel> <QLineEdit> <QMenu> <QPainter> <QPushButton> <QTableView>)
+
+# headroom_precompiled(NAME HEADERS ... LINKS ...) declares headers that several targets share.
+function(headroom_precompiled name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;LINKS")
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+    add_library(pch_${name} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+    set_target_properties(pch_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    target_link_libraries(pch_${name} PRIVATE headroom_options ${arg_LINKS})
+    target_precompile_headers(pch_${name} PRIVATE ${HEADROOM_CORE_HEADERS} ${arg_HEADERS})
+endfunction()
+
+headroom_precompiled(core)
+headroom_precompiled(widgets HEADERS ${HEADROOM_WIDGET_HEADERS} LINKS Qt6::Widgets)
+
+# headroom_library(FOLDER [WIDGETS] [USES library...] [LINKS outside-library...]) makes headroom_FOLDER from all sources
+# under the folder. USES names the only parts of Headroom that it may call.
+function(headroom_library folder)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "WIDGETS" "" "USES;LINKS")
+    set(target headroom_${folder})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    add_library(${target} STATIC ${sources} ${PROJECT_BINARY_DIR}/empty.cpp)
+    list(TRANSFORM arg_USES PREPEND headroom_)
+    target_link_libraries(${target} PUBLIC headroom_options ${arg_USES} PRIVATE ${arg_LINKS})
+    if(arg_WIDGETS)
+        target_link_libraries(${target} PUBLIC Qt6::Widgets)
+        set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
+        target_precompile_headers(${target} REUSE_FROM pch_widgets)
+    else()
+        target_precompile_headers(${target} REUSE_FROM pch_core)
+    endif()
+endfunction()

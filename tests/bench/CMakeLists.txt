@@ -1,0 +1,13 @@
+# Each PART_bench.cpp is a program that links that part of Headroom and prints its figures.
+file(GLOB sources CONFIGURE_DEPENDS *_bench.cpp)
+add_custom_target(benchmarks)
+foreach(source ${sources})
+    cmake_path(GET source STEM name)
+    string(REGEX REPLACE "_.*" "" part ${name})
+    add_executable(${name} EXCLUDE_FROM_ALL ${source})
+    target_link_libraries(${name} PRIVATE headroom_${part} headroom_support)
+    if(TARGET ${part}_fixtures)
+        target_link_libraries(${name} PRIVATE ${part}_fixtures)
+    endif()
+    add_dependencies(benchmarks ${name})
+endforeach()

@@ -1,0 +1,24 @@
+#include "tests/support/files.h"
+
+#include "core/base/files.h"
+
+namespace headroom::test {
+
+QString sourcePath(const QString& relative)
+{
+    return QDir::cleanPath(QDir(HEADROOM_SOURCE_DIR).filePath(relative));
+}
+
+QString recordedPath(const QString& relative)
+{
+    return QDir(qEnvironmentVariable("HEADROOM_DATA", sourcePath("../shared/data"))).filePath(relative);
+}
+
+QString Scratch::write(const QString& name, const QByteArray& content) const
+{
+    QDir().mkpath(QFileInfo(path(name)).path());
+    writeFile(path(name), content);
+    return path(name);
+}
+
+} // namespace headroom::test
