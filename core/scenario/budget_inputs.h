@@ -2,14 +2,31 @@
 
 #include "core/scenario/trace_ref.h"
 
+#include <QDate>
+
+#include <optional>
+
 namespace headroom {
 
 // The part of a server class that the budget study reads.
-struct BudgetSpec {};
+struct BudgetSpec {
+    std::optional<QDate> retires; // the first day without the servers that are owned
+    std::optional<double> upkeepPerYear;
+};
 
-struct BudgetSettings {};
+enum class Outlook { Low, Base, High };
 
-inline void describe(Record<BudgetSpec>&) {}
-inline void describe(Record<BudgetSettings>&) {}
+struct BudgetSettings {
+    std::optional<QDate> start; // today, if not set
+    int quarters = 8;
+    std::optional<double> growthPerYear; // forecast, if not set
+    Outlook outlook = Outlook::Base;
+    int spares = 1;
+    int leadTimeDays = 60;
+    QString buyClass;
+};
+
+void describe(Record<BudgetSpec>& record);
+void describe(Record<BudgetSettings>& record);
 
 } // namespace headroom
