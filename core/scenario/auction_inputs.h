@@ -5,11 +5,47 @@
 namespace headroom {
 
 // The part of a server class that the auction study reads.
-struct AuctionSpec {};
+struct AuctionSpec {
+    std::optional<double> vmUnits;
+};
 
-struct AuctionSettings {};
+struct VmType {
+    QString name;
+    double weight = 1; // in units of the pool
+};
 
-inline void describe(Record<AuctionSpec>&) {}
-inline void describe(Record<AuctionSettings>&) {}
+enum class ValueDistribution { LogNormal, Uniform };
+
+// Gives the jobs of a log what it does not record: values and deadlines.
+struct BidModel {
+    std::optional<double> meanValue; // for a unit-hour; without it, money is counted in mean values
+    ValueDistribution distribution = ValueDistribution::LogNormal;
+    double spread = 0.5;    // standard deviation over mean
+    double minPatience = 0; // how long a job will wait, in multiples of its length
+    double maxPatience = 3;
+    double unitsPerProcessor = 1;
+    int draws = 5;
+};
+
+enum class PoolSource { Capacity, IdleFleet };
+enum class Mechanism { Online, Periodic, FixedPrice };
+
+struct AuctionSettings {
+    TraceRef bids;
+    TraceRef jobs;
+    PoolSource pool = PoolSource::Capacity;
+    std::optional<double> capacity;
+    Mechanism mechanism = Mechanism::Online;
+    std::optional<double> reserve;     // for a unit-hour
+    std::optional<double> runningCost; // for a unit-hour
+    double intervalS = 3600;
+    std::vector<VmType> vmTypes{{"small", 1}, {"medium", 2}, {"large", 4}};
+    BidModel model;
+};
+
+void describe(Record<AuctionSpec>& record);
+void describe(Record<VmType>& record);
+void describe(Record<BidModel>& record);
+void describe(Record<AuctionSettings>& record);
 
 } // namespace headroom

@@ -1,0 +1,115 @@
+#include "core/scenario/auction_inputs.h"
+
+#include "core/scenario/record.h"
+
+namespace headroom {
+
+void describe(Record<AuctionSpec>& record)
+{
+    record.add(&AuctionSpec::vmUnits, {.key = "vm_units",
+                                       .label = tr("VM units"),
+                                       .help = tr("The units that one idle server offers to the auction."),
+                                       .range = {0.001, 1e6}});
+}
+
+void describe(Record<VmType>& record)
+{
+    record.add(&VmType::name, {.key = "name",
+                               .label = tr("VM type"),
+                               .help = tr("What the type is called in results, and its column in a bid table."),
+                               .required = true});
+    record.add(&VmType::weight, {.key = "weight",
+                                 .label = tr("Weight"),
+                                 .unit = tr("units"),
+                                 .help = tr("How much of the pool one VM of this type takes."),
+                                 .range = {0.001, 1e6},
+                                 .required = true});
+}
+
+void describe(Record<BidModel>& record)
+{
+    record.add(&BidModel::meanValue,
+               {.key = "mean_value",
+                .label = tr("Mean value"),
+                .unit = tr("per unit-hour"),
+                .help = tr("What the average job would pay. Left out, money is counted in multiples of it."),
+                .range = {0, 1e9, true}});
+    record.add(&BidModel::distribution, {.key = "distribution",
+                                         .label = tr("Distribution"),
+                                         .help = tr("How values vary between jobs."),
+                                         .choices = {"log-normal", "uniform"}});
+    record.add(&BidModel::spread,
+               {.key = "spread",
+                .label = tr("Spread"),
+                .help = tr("The values' standard deviation over their mean; at most 0.577 if they are uniform."),
+                .range = {0, 10}});
+    record.add(&BidModel::minPatience, {.key = "min_patience",
+                                        .label = tr("Least patience"),
+                                        .unit = "×",
+                                        .help = tr("Every job will wait at least this many times its own length."),
+                                        .range = {0, 1000}});
+    record.add(&BidModel::maxPatience, {.key = "max_patience",
+                                        .label = tr("Most patience"),
+                                        .unit = "×",
+                                        .help = tr("No job will wait more than this many times its own length."),
+                                        .range = {0, 1000}});
+    record.add(&BidModel::unitsPerProcessor, {.key = "units_per_processor",
+                                              .label = tr("Units a processor"),
+                                              .help = tr("The units that stand in for one processor of the log."),
+                                              .range = {0.001, 1e6}});
+    record.add(&BidModel::draws, {.key = "draws",
+                                  .label = tr("Draws"),
+                                  .help = tr("How many sets of bids are drawn; results give the range over them."),
+                                  .range = {1, 100}});
+}
+
+void describe(Record<AuctionSettings>& record)
+{
+    using Settings = AuctionSettings;
+    record.add(&Settings::bids, {.key = "bids",
+                                 .label = tr("Bid table"),
+                                 .help = tr("Bids with id, arrival_s, length_s, deadline_s, size and value.")});
+    record.add(&Settings::jobs, {.key = "jobs",
+                                 .label = tr("Job log"),
+                                 .help = tr("An SWF or Slurm log to model bids from, in place of a bid table.")});
+    record.add(&Settings::pool,
+               {.key = "pool",
+                .label = tr("Pool"),
+                .help = tr("What is sold: a fixed capacity, or the servers that the autoscale study leaves idle."),
+                .choices = {"capacity", "idle-fleet"}});
+    record.add(&Settings::capacity, {.key = "capacity",
+                                     .label = tr("Capacity"),
+                                     .unit = tr("units"),
+                                     .help = tr("The size of a fixed pool."),
+                                     .range = {0, 1e9, true}});
+    record.add(&Settings::mechanism,
+               {.key = "mechanism",
+                .label = tr("Mechanism"),
+                .help = tr("Auction bids as they come, auction them once an interval, or sell at the reserve."),
+                .choices = {"online", "periodic", "fixed-price"}});
+    record.add(&Settings::reserve,
+               {.key = "reserve",
+                .label = tr("Reserve"),
+                .unit = tr("per unit-hour"),
+                .help = tr("The lowest price accepted. Left out: the running cost, or 0 if that is not known."),
+                .range = {0, 1e12}});
+    record.add(&Settings::runningCost,
+               {.key = "running_cost",
+                .label = tr("Running cost"),
+                .unit = tr("per unit-hour"),
+                .help = tr("What a sold unit of a fixed pool costs beyond an idle one. Left out, it follows from the "
+                           "tariff and the power of the classes that have VM units."),
+                .range = {0, 1e12}});
+    record.add(&Settings::intervalS, {.key = "interval_s",
+                                      .label = tr("Interval"),
+                                      .unit = "s",
+                                      .help = tr("The time between the rounds of the periodic auction."),
+                                      .range = {1, 1e8}});
+    record.add(&Settings::vmTypes,
+               {.key = "vm_types", .label = tr("VM types"), .help = tr("The kinds of VM that bundles are made of.")});
+    record.add(&Settings::model, {.key = "model",
+                                  .label = tr("Modelled bids"),
+                                  .help = tr("How the jobs of a log get their values and deadlines.")});
+}
+
+} // namespace headroom
