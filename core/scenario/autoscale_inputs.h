@@ -4,15 +4,40 @@
 
 namespace headroom {
 
-// The part of a server class that the autoscale study reads.
-struct AutoscaleSpec {};
+struct PowerCurve {
+    std::vector<double> watts; // at evenly spaced loads, idle to full; empty if not known
+    double standbyW = 0;
+};
 
-struct Demand {};
+// The part of a server class that the autoscale study reads. A class without a capacity takes no part in it.
+struct AutoscaleSpec {
+    std::optional<double> capacity; // in the unit of the demand
+    std::optional<int> serverSlots; // "slots" is one of Qt's macros
+    PowerCurve power;
+    double wakeS = 0;
+};
 
-struct AutoscaleSettings {};
+struct Demand {
+    TraceRef source;
+    QString member; // which of the trace's series; empty for each of them
+    double scale = 1;
+};
 
-inline void describe(Record<AutoscaleSpec>&) {}
-inline void describe(Record<Demand>&) {}
-inline void describe(Record<AutoscaleSettings>&) {}
+enum class ScalingAlgorithm { Flow, ColorSets, Thresholds };
+enum class DemandForecast { Auto, Last, Perfect };
+
+struct AutoscaleSettings {
+    ScalingAlgorithm algorithm = ScalingAlgorithm::Flow;
+    DemandForecast forecast = DemandForecast::Auto;
+    double targetUtilization = 0.8;
+    std::optional<double> loadUnit;
+    std::optional<double> intervalS;
+    double startS = 0;
+};
+
+void describe(Record<PowerCurve>& record);
+void describe(Record<AutoscaleSpec>& record);
+void describe(Record<Demand>& record);
+void describe(Record<AutoscaleSettings>& record);
 
 } // namespace headroom

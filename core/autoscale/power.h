@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/scenario/autoscale_inputs.h"
+
+namespace headroom::autoscale {
+
+// What a server draws at a utilization from 0 (idle) to 1 (full), interpolated in the curve. 0 without a curve.
+double wattsAt(const PowerCurve& curve, double utilization);
+
+constexpr double kilowattHours(double watts, double seconds)
+{
+    return watts * seconds / 3.6e6;
+}
+
+} // namespace headroom::autoscale

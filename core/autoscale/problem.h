@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/base/time.h"
+#include "core/scenario/autoscale_inputs.h"
+
+#include <QStringList>
+
+namespace headroom::autoscale {
+
+// A server class as the engine sees it.
+struct Pool {
+    QString name;
+    std::optional<int> count; // owned; left out, as many as needed
+    double capacity = 0;      // in the unit of the demand
+    int serverSlots = 0;      // instances that one server holds
+    PowerCurve power;
+    double wakeS = 0;
+};
+
+// An application exists from interval `first`, for as many intervals as it has values.
+struct Application {
+    QString name;
+    std::size_t first = 0;
+    std::vector<double> demand; // the peak of each interval: finite and not negative
+
+    bool existsAt(std::size_t interval) const { return interval >= first && interval - first < demand.size(); }
+    double demandAt(std::size_t interval) const { return existsAt(interval) ? demand[interval - first] : 0; }
+};
+
+struct Problem {
+    std::vector<Pool> pools;
+    std::vector<Application> applications;
+    std::size_t intervals = 0;
+    double intervalS = 0;
+    Nanos start = 0;    // of the first interval, on the traces' clock
+    Nanos origin = 0;   // the moment that the study's times count from
+    bool dated = false; // the traces' clock is Unix time
+    QString unit;       // of demand and capacity; may be empty
+    AutoscaleSettings settings;
+    QStringList notices; // from reading and resampling the traces
+};
+
+// The sum over all applications, for each interval.
+std::vector<double> totalDemand(const Problem& problem);
+
+// Whether every pool has a power curve. If not, all watts and kWh of a result are 0 and must not be shown.
+bool knowsPower(const Problem& problem);
+
+} // namespace headroom::autoscale

@@ -1,0 +1,92 @@
+#include "core/scenario/autoscale_inputs.h"
+
+#include "core/scenario/record.h"
+
+namespace headroom {
+
+void describe(Record<PowerCurve>& record)
+{
+    record.add(&PowerCurve::watts, {.key = "watts",
+                                    .label = tr("Power draw"),
+                                    .unit = "W",
+                                    .help = tr("Watts at evenly spaced loads, from idle to full."),
+                                    .range = {0, 1e9}});
+    record.add(&PowerCurve::standbyW, {.key = "standby_w",
+                                       .label = tr("Standby"),
+                                       .unit = "W",
+                                       .help = tr("What an owned server draws while it is off."),
+                                       .range = {0, 1e9}});
+}
+
+void describe(Record<AutoscaleSpec>& record)
+{
+    record.add(&AutoscaleSpec::capacity, {.key = "capacity",
+                                          .label = tr("Capacity"),
+                                          .help = tr("The demand that one server can serve, in the demand's unit."),
+                                          .range = {1e-9, 1e18}});
+    record.add(&AutoscaleSpec::serverSlots, {.key = "slots",
+                                             .label = tr("Slots"),
+                                             .help = tr("How many application instances fit in one server's memory."),
+                                             .range = {.low = 1}});
+    record.add(&AutoscaleSpec::power,
+               {.key = "power", .label = tr("Power"), .help = tr("What one server draws; needed for energy figures.")});
+    record.add(&AutoscaleSpec::wakeS,
+               {.key = "wake_s",
+                .label = tr("Wake time"),
+                .unit = "s",
+                .help = tr("How long a server that is switched on draws full power and serves nothing."),
+                .range = {0, 1e6}});
+}
+
+void describe(Record<Demand>& record)
+{
+    record.flatten(&Demand::source);
+    record.add(&Demand::member, {.key = "member",
+                                 .label = tr("In trace"),
+                                 .help = tr("Which of the trace's series this is; by default, each of them.")});
+    record.add(&Demand::scale, {.key = "scale",
+                                .label = tr("Scale"),
+                                .unit = "×",
+                                .help = tr("Multiplies the recorded values, for growth or to change their unit."),
+                                .range = positive});
+}
+
+void describe(Record<AutoscaleSettings>& record)
+{
+    using Settings = AutoscaleSettings;
+    record.add(&Settings::algorithm,
+               {.key = "algorithm",
+                .label = tr("Algorithm"),
+                .help = tr("flow shifts load before it starts anything; color-sets is the published algorithm; "
+                           "thresholds scales each application alone on whole servers."),
+                .choices = {"flow", "color-sets", "thresholds"}});
+    record.add(&Settings::forecast,
+               {.key = "forecast",
+                .label = tr("Forecast"),
+                .help = tr("auto follows trend and daily season, with a margin; last repeats the previous interval; "
+                           "perfect sees the future, as no real autoscaler can."),
+                .choices = {"auto", "last", "perfect"}});
+    record.add(&Settings::targetUtilization,
+               {.key = "target_utilization",
+                .label = tr("Target utilization"),
+                .help = tr("The share of a server's capacity that planned load may fill; the rest absorbs surprises."),
+                .range = {0.01, 1}});
+    record.add(&Settings::intervalS, {.key = "interval_s",
+                                      .label = tr("Interval"),
+                                      .unit = "s",
+                                      .help = tr("The time between decisions; by default, the step of the data."),
+                                      .range = {1e-3, 1e9}});
+    record.add(&Settings::startS, {.key = "start_s",
+                                   .label = tr("Start time"),
+                                   .unit = "s",
+                                   .help = tr("How long a new instance takes before it serves."),
+                                   .range = {0, 1e6}});
+    record.add(&Settings::loadUnit,
+               {.key = "load_unit",
+                .label = tr("Load unit"),
+                .help = tr("Demand is planned in steps of this size; by default, a hundredth of the smallest server."),
+                .range = positive,
+                .advanced = true});
+}
+
+} // namespace headroom

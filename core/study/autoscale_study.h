@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/autoscale/problem.h"
+#include "core/study/study.h"
+
+namespace headroom {
+
+// What the scenario lacks for a replay, as a sentence; empty if nothing.
+QString autoscaleLacks(const Scenario& scenario);
+
+// Loads the scenario's demand and resamples it. The pools are the server classes that have a capacity, in their order.
+// Throws an Error if the scenario lacks something.
+autoscale::Problem autoscaleProblem(const StudyRun& run);
+
+} // namespace headroom
