@@ -18,7 +18,8 @@ struct Problem {
     std::vector<Tenant> tenants;
     PlacementSettings settings;
     std::uint64_t seed = 1;
-    double spanS = 0; // from the study's time 0 to its last request
+    double spanS = 0;    // from the study's time 0 to its last request
+    QStringList notices; // about the traces
 };
 
 } // namespace headroom::placement

@@ -110,6 +110,58 @@ void describe(Record<Workload>& record)
                                    .help = tr("Which of the trace's workloads this is; by default, each of them.")});
 }
 
+void describe(Record<Candidate>& record)
+{
+    record.add(&Candidate::name,
+               {.key = "name", .label = tr("New workload"), .help = tr("What it is called in results.")});
+    record.add(&Candidate::like, {.key = "like",
+                                  .label = tr("Looks like"),
+                                  .help = tr("The workload whose traffic it will have, in place of a trace.")});
+    record.add(&Candidate::source,
+               {.key = "trace", .label = tr("Trace"), .help = tr("Its own requests, unless it is a look-alike.")});
+    record.add(&Candidate::sloMs, {.key = "slo_ms",
+                                   .label = tr("SLO"),
+                                   .unit = "ms",
+                                   .help = tr("Its latency target; by default, that of the workload it looks like."),
+                                   .range = positive});
+    record.add(&Candidate::growth, {.key = "growth",
+                                    .label = tr("Size"),
+                                    .unit = "×",
+                                    .help = tr("Multiplies the work of its trace, or of the workload it looks like."),
+                                    .range = {0, 1e9, true}});
+    record.add(&Candidate::percentile, {.key = "percentile",
+                                        .label = tr("Percentile"),
+                                        .unit = "%",
+                                        .help = tr("As for a workload; by default, that of the one it looks like."),
+                                        .range = {0, 100, true},
+                                        .advanced = true});
+    record.add(&Candidate::offsetS,
+               {.key = "offset_s",
+                .label = tr("Offset"),
+                .unit = "s",
+                .help = tr("Rotates its requests in a replay; by default, a look-alike's at random."),
+                .range = {-1e9, 1e9},
+                .advanced = true});
+    record.add(&Candidate::keepApart, {.key = "keep_apart",
+                                       .label = tr("Keep apart"),
+                                       .help = tr("The group of workloads that it may not share a server with."),
+                                       .advanced = true});
+    record.add(&Candidate::member, {.key = "member",
+                                    .label = tr("In trace"),
+                                    .help = tr("Which of the trace's workloads this is; by default, each of them."),
+                                    .advanced = true});
+}
+
+void describe(Record<WorkloadEvent>& record)
+{
+    record.add(&WorkloadEvent::workload,
+               {.key = "workload", .label = tr("Workload"), .help = tr("Which workload, by name."), .required = true});
+    record.add(&WorkloadEvent::event, {.key = "event",
+                                       .label = tr("Event"),
+                                       .help = tr("Whether it comes or goes; leave and depart mean the same."),
+                                       .choices = {"arrive", "leave", "depart"}});
+}
+
 void describe(Record<PlacementSettings>& record)
 {
     using Settings = PlacementSettings;
@@ -141,6 +193,16 @@ void describe(Record<PlacementSettings>& record)
                                     .unit = "s",
                                     .help = tr("From and to: plan on this part of the traces only."),
                                     .range = {0, 4e9}});
+    record.add(&Settings::ioMax,
+               {.key = "io_max",
+                .label = tr("Export io.max"),
+                .help = tr("Also export limits as cgroup hard caps, and back-test what holding requests back does.")});
+    record.add(&Settings::candidates, {.key = "candidates",
+                                       .label = tr("New workloads"),
+                                       .help = tr("Workloads to try on the placement as it stands, in order.")});
+    record.add(
+        &Settings::events,
+        {.key = "events", .label = tr("Arrivals and departures"), .help = tr("Workloads coming and going, in order.")});
 }
 
 } // namespace headroom

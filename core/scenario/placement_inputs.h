@@ -40,6 +40,26 @@ struct Workload {
     QString keepApart; // workloads of one group never share a server
 };
 
+// A workload that may join: a look-alike of one that is there, or one with a trace of its own.
+struct Candidate {
+    QString name;
+    QString like;
+    TraceRef source;
+    QString member;
+    std::optional<double> sloMs; // a look-alike's default to its model's
+    std::optional<double> percentile;
+    double growth = 1; // for a look-alike, on top of its model's
+    std::optional<double> offsetS;
+    QString keepApart;
+};
+
+enum class Movement { Arrive, Leave, Depart }; // the last two mean the same
+
+struct WorkloadEvent {
+    QString workload;
+    Movement event = Movement::Arrive;
+};
+
 enum class Assurance { Guaranteed, Replayed };
 enum class LimitRule { Optimal, Knee, MeanAndAHalf };
 enum class Search { Best, FirstFit, FastFirstFit };
@@ -51,12 +71,17 @@ struct PlacementSettings {
     double margin = 0.2;
     double maxUtilization = 1;
     std::vector<double> windowS; // empty, or [from, to)
+    bool ioMax = false;
+    std::vector<Candidate> candidates;
+    std::vector<WorkloadEvent> events;
 };
 
 void describe(Record<ProfileRow>& record);
 void describe(Record<Stage>& record);
 void describe(Record<PlacementSpec>& record);
 void describe(Record<Workload>& record);
+void describe(Record<Candidate>& record);
+void describe(Record<WorkloadEvent>& record);
 void describe(Record<PlacementSettings>& record);
 
 } // namespace headroom

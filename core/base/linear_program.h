@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/base/progress.h"
+
+#include <limits>
+#include <memory>
+#include <vector>
+
+namespace headroom {
+
+// Minimizes a linear cost over variables that are at least 0; negate the costs to maximize. The model is sparse, and is
+// given by columns. Different programs may be solved on different threads at once.
+class LinearProgram {
+public:
+    enum class Relation { AtMost, Equal, AtLeast };
+    // Failed means that the solver gave no trustworthy answer. It says nothing about the model.
+    enum class Status { Optimal, Infeasible, Unbounded, Failed };
+
+    struct Term {
+        std::size_t row = 0;
+        double coefficient = 0;
+    };
+
+    struct Solution {
+        Status status = Status::Failed;
+        double cost = 0;
+        std::vector<double> values; // one for each column
+        std::vector<double> duals;  // one for each row: how the cost changes as its bound rises
+    };
+
+    // An optimal solution is checked to keep every row to within this share of the row's magnitude.
+    static constexpr double tolerance = 1e-7;
+
+    // These return the new row's or column's index, from 0, and throw an Error for a number that is not finite.
+    std::size_t addRow(Relation relation, double bound);
+    // A row may appear in `terms` only once.
+    std::size_t addColumn(double cost, std::vector<Term> terms, double upper = std::numeric_limits<double>::infinity());
+    void setBound(std::size_t row, double bound);
+
+    // After new columns or bounds, it goes on from the last solution. Throws Cancelled.
+    Solution minimize(const Progress& progress = {});
+    // The same for a model that must have an optimum: throws an Error if none was found.
+    Solution optimum(const Progress& progress = {});
+
+private:
+    struct Row {
+        Relation relation;
+        double bound;
+    };
+    struct Column {
+        double cost;
+        std::vector<Term> terms;
+        double upper;
+    };
+    class Solver;
+    struct DeleteSolver {
+        void operator()(Solver* solver) const;
+    };
+
+    bool isOptimal(const Solution& solution) const;
+
+    std::vector<Row> m_rows;
+    std::vector<Column> m_columns;
+    std::unique_ptr<Solver, DeleteSolver> m_solver;
+};
+
+} // namespace headroom

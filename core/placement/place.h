@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/placement/plan.h"
+#include "core/placement/problem.h"
+
+namespace headroom {
+class CurveCache;
+}
+
+namespace headroom::placement {
+
+// Is passed a first plan at once, and then each better one, while the search goes on.
+using PlanListener = std::function<void(const Plan&)>;
+
+// The plan that problem.settings ask for. Each tenant's work is scaled by its spec.growth and by the margin.
+Plan place(const Problem& problem, CurveCache& curves, const Progress& progress = {}, const PlanListener& found = {});
+
+// For each tenant, the share of each of the class's stages that it keeps busy on average: with its growth, and without
+// the margin.
+std::vector<std::vector<double>> meanLoads(const Problem& problem, std::size_t serverClass, CurveCache& curves,
+                                           const Progress& progress = {});
+
+} // namespace headroom::placement
