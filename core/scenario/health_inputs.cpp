@@ -1,0 +1,137 @@
+#include "core/scenario/health_inputs.h"
+
+#include "core/scenario/record.h"
+
+namespace headroom {
+namespace {
+
+// Narrow enough that products and ratios of a class's figures stay finite in single precision.
+constexpr Range hardwareFigure{1e-3, 1e9};
+
+void describeWeights(Record<HealthSettings>& record)
+{
+    const auto add = [&](std::vector<double> HealthSettings::* member, const char* key, const QString& label) {
+        record.add(member, {.key = key,
+                            .label = label,
+                            .help = tr("Three weights: of remaining capacity, benchmark results and specification. "
+                                       "They are scaled to sum to 1."),
+                            .range = {0, 1000}});
+    };
+    add(&HealthSettings::cpuWeights, "cpu_weights", tr("CPU weights"));
+    add(&HealthSettings::memoryWeights, "memory_weights", tr("Memory weights"));
+    add(&HealthSettings::diskWeights, "disk_weights", tr("Disk weights"));
+    add(&HealthSettings::networkWeights, "network_weights", tr("Network weights"));
+}
+
+void describeShares(Record<HealthSettings>& record)
+{
+    const auto add = [&](double HealthSettings::* member, const char* key, const QString& label, const QString& help,
+                         Range range) {
+        record.add(member, {.key = key, .label = label, .help = help, .range = range, .advanced = true});
+    };
+    add(&HealthSettings::cacheReclaimable, "cache_reclaimable", tr("Reclaimable cache"),
+        tr("The share of the page cache that counts as free memory."), {0, 1});
+    add(&HealthSettings::bufferReclaimable, "buffer_reclaimable", tr("Reclaimable buffers"),
+        tr("The share of the buffers that counts as free memory."), {0, 1});
+    add(&HealthSettings::inputTolerance, "input_tolerance", tr("Input tolerance"),
+        tr("Tasks are similar if their input sizes differ by no more than this share."), {0, 1000});
+    add(&HealthSettings::phaseShare, "phase_share", tr("Phase change"),
+        tr("A phase ends when the use of a resource has ranged by this share of the tasks' peak use."), {0, 1, true});
+    add(&HealthSettings::backupGain, "backup_gain", tr("Backup gain"),
+        tr("A backup is advised if it would save this share of a straggler's remaining time."), {0, 1});
+}
+
+} // namespace
+
+void describe(Record<BenchmarkResult>& record)
+{
+    record.add(&BenchmarkResult::name,
+               {.key = "name", .label = tr("Benchmark"), .help = tr("Such as Whetstone, STREAM, fio or iperf.")});
+    record.add(&BenchmarkResult::resource, {.key = "resource",
+                                            .label = tr("Resource"),
+                                            .help = tr("The score that it counts towards."),
+                                            .choices = {"cpu", "memory", "disk", "network"},
+                                            .required = true});
+    record.add(&BenchmarkResult::result, {.key = "result",
+                                          .label = tr("Result"),
+                                          .help = tr("What was measured, in any unit in which more is better."),
+                                          .range = {1e-6, 1e15},
+                                          .required = true});
+    record.add(&BenchmarkResult::expected, {.key = "expected",
+                                            .label = tr("Expected"),
+                                            .help = tr("What a sound server should reach, in the same unit."),
+                                            .range = {1e-6, 1e15},
+                                            .required = true});
+    record.add(&BenchmarkResult::weight, {.key = "weight",
+                                          .label = tr("Weight"),
+                                          .help = tr("How much it counts among the benchmarks of its resource."),
+                                          .range = {1e-6, 1000}});
+}
+
+void describe(Record<HealthSpec>& record)
+{
+    const auto add = [&](std::optional<double> HealthSpec::* member, const char* key, const QString& label,
+                         const char* unit, const QString& help) {
+        record.add(member, {.key = key, .label = label, .unit = unit, .help = help, .range = hardwareFigure});
+    };
+    add(&HealthSpec::cores, "cores", tr("Cores"), "", tr("Processors as the operating system counts them."));
+    add(&HealthSpec::ghz, "ghz", tr("Clock"), "GHz", tr("The processor's base clock."));
+    add(&HealthSpec::l1Kb, "l1_kb", tr("L1 cache"), "kB", tr("First-level cache for each core."));
+    add(&HealthSpec::l2Kb, "l2_kb", tr("L2 cache"), "kB", tr("Second-level cache for each core."));
+    add(&HealthSpec::l3Kb, "l3_kb", tr("L3 cache"), "kB", tr("Third-level cache in all."));
+    add(&HealthSpec::memoryMb, "memory_mb", tr("Memory"), "MB", tr("Installed memory."));
+    add(&HealthSpec::memoryMbS, "memory_mb_s", tr("Memory bandwidth"), "MB/s", tr("Rated memory bandwidth."));
+    add(&HealthSpec::diskMbS, "disk_mb_s", tr("Disk bandwidth"), "MB/s", tr("The most that the disks transfer."));
+    add(&HealthSpec::diskIops, "disk_iops", tr("Disk IOPS"), "", tr("The most requests a second that they serve."));
+    add(&HealthSpec::netMbS, "net_mb_s", tr("Network bandwidth"), "MB/s", tr("The speed of the link."));
+    record.add(
+        &HealthSpec::benchmarks,
+        {.key = "benchmarks", .label = tr("Benchmarks"), .help = tr("Results measured on a server of this class.")});
+    record.add(&HealthSpec::capacityDerating,
+               {.key = "capacity_derating",
+                .label = tr("Capacity derated to"),
+                .unit = "×",
+                .help = tr("A record of what derating has multiplied the capacity by. Editing it derates nothing."),
+                .range = {1e-6, 1},
+                .advanced = true});
+    record.add(&HealthSpec::stageDerating,
+               {.key = "stage_derating",
+                .label = tr("Stages derated to"),
+                .unit = "×",
+                .help = tr("A record of what derating has multiplied the stages by. Editing it derates nothing."),
+                .range = {1e-6, 1},
+                .advanced = true});
+}
+
+void describe(Record<HealthSettings>& record)
+{
+    record.add(&HealthSettings::nodes,
+               {.key = "nodes", .label = tr("Node telemetry"), .help = tr("Counters of whole servers over time.")});
+    record.add(&HealthSettings::tasks,
+               {.key = "tasks", .label = tr("Task telemetry"), .help = tr("Counters of the tasks that ran on them.")});
+    record.add(&HealthSettings::defaultClass, {.key = "default_class",
+                                               .label = tr("Default class"),
+                                               .help = tr("The class of nodes for which the telemetry names none."),
+                                               .names = Field::Names::ServerClass});
+    describeWeights(record);
+    record.add(&HealthSettings::slowdown,
+               {.key = "slowdown",
+                .label = tr("Least slowdown"),
+                .help = tr("Raise no alarm for work that is slowed by less than this share; 0.2 is a fifth."),
+                .range = {0.01, 0.95}});
+    record.add(&HealthSettings::replaySlots,
+               {.key = "replay_slots",
+                .label = tr("Slots"),
+                .help = tr("Tasks on a node under fair scheduling in the replay; by default, one for each core."),
+                .range = {1, 100000}});
+    record.add(&HealthSettings::waitLimitS,
+               {.key = "wait_limit_s",
+                .label = tr("Waiting limit"),
+                .unit = "s",
+                .help = tr("How long a replayed task waits for a node that scores well on its dominant resource."),
+                .range = {0, 1e6},
+                .advanced = true});
+    describeShares(record);
+}
+
+} // namespace headroom
