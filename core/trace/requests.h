@@ -24,6 +24,11 @@ struct Requests {
         size.push_back(amount);
         op.push_back(kind);
     }
+    // Appends the requests [from, to) of `other`.
+    void append(const Requests& other, std::size_t from, std::size_t to);
+    void resize(std::size_t requests);
+    // Those with equal times keep their order.
+    void sortByTime();
 };
 
 struct RequestTotals {
@@ -34,7 +39,14 @@ struct RequestTotals {
     double readSize = 0;
     double writeSize = 0;
     double unknownSize = 0;
+
+    void add(const RequestTotals& other);
 };
+
+// Of the requests [from, to), which are in time order.
+RequestTotals totalsOf(const Requests& requests, std::size_t from, std::size_t to);
+
+bool inWholeSeconds(const Requests& requests);
 
 // Up to blockRequests requests in time order, compressed. The same bytes go into the project file.
 struct RequestBlock {
@@ -54,6 +66,9 @@ struct RequestStream {
 
 // `requests` may be in any order; those with equal times keep theirs.
 RequestStream makeStream(const QString& name, Requests requests);
+
+// Adds requests that are in time order, and none earlier than the stream's last.
+void extend(RequestStream& stream, const Requests& requests);
 
 Requests unpack(const RequestBlock& block);
 Requests unpack(const RequestStream& stream, TimeRange range = {});

@@ -56,11 +56,26 @@ using TracePtr = std::shared_ptr<const Trace>;
 // "requests", "series", "jobs" or "telemetry".
 QString kindName(TraceKind kind);
 
+// A moment for messages: a date in UTC, or seconds on a relative clock.
+QString timeText(Nanos time, Clock clock);
+
 // Derives info.first, last, members and hash from the data.
 void seal(Trace& trace);
 
 // The trace less the given time ranges, with a notice for each.
 TracePtr withoutRanges(const TracePtr& trace, std::span<const Exclusion> ranges);
+
+// For each kind of clock, the name of something that has it.
+struct ClockUse {
+    QString relative;
+    QString unzoned;
+    QString zoned;
+
+    void add(Clock clock, const QString& name);
+};
+
+// Throws if times with and without a zone are mixed.
+void requireComparableClocks(const ClockUse& use);
 
 // The moment that a study's times count from: the earliest in its traces, or 0 if they are relative and begin within
 // `keepWithinS` of 0. Throws if traces with and without a zone are mixed.

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/trace/telemetry.h"
+
+#include <span>
+
+namespace headroom {
+
+// Keeps the given rows of a column, in the given order. An empty column stays empty.
+template <class Value>
+void keepRows(std::vector<Value>& column, std::span<const std::size_t> rows)
+{
+    if (column.empty())
+        return;
+    std::vector<Value> kept;
+    kept.reserve(rows.size());
+    for (const std::size_t row : rows)
+        kept.push_back(std::move(column[row]));
+    column = std::move(kept);
+}
+
+template <class Counter>
+void keepRows(Samples<Counter>& samples, std::span<const std::size_t> rows)
+{
+    keepRows(samples.time, rows);
+    keepRows(samples.node, rows);
+    for (std::vector<float>& counter : samples.counters)
+        keepRows(counter, rows);
+}
+
+} // namespace headroom
