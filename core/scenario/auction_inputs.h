@@ -21,7 +21,8 @@ struct BidModel {
     std::optional<double> meanValue; // for a unit-hour; without it, money is counted in mean values
     ValueDistribution distribution = ValueDistribution::LogNormal;
     double spread = 0.5;    // standard deviation over mean
-    double minPatience = 0; // how long a job will wait, in multiples of its length
+    double graceS = 3600;   // how long every job will wait
+    double minPatience = 0; // how much longer, in multiples of its length
     double maxPatience = 3;
     double unitsPerProcessor = 1;
     int draws = 5;
