@@ -1,8 +1,14 @@
 #pragma once
 
+#include "core/base/time.h"
 #include "core/trace/curve_file.h"
 
+#include <span>
+
 namespace headroom {
+
+// The exact curve of requests in time order, with the work of each.
+Curve curveOf(std::span<const Nanos> time, std::span<const double> work);
 
 double burstAt(const Curve& curve, double rate);
 

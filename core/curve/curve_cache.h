@@ -7,12 +7,20 @@
 namespace headroom {
 
 // Exact curves, each computed once. Safe to use from several threads; traces are told apart by their hashes.
+// It keeps a summary of each block of requests, so a new time range reads only the two blocks at its ends.
 class CurveCache {
 public:
+    CurveCache();
+    ~CurveCache();
+
     // One curve for each cost, of the requests in `range`. `member` indexes trace.info.members. A workload from a curve
     // file has only the curves that it came with: asking for others throws an Error with the reason.
     std::vector<Curve> curves(const Trace& trace, std::size_t member, std::span<const StageCost> costs,
                               TimeRange range = {}, const Progress& progress = {});
+
+private:
+    class Summaries;
+    std::unique_ptr<Summaries> m_summaries;
 };
 
 } // namespace headroom

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <QByteArray>
-#include <QString>
+#include <QStringList>
 
 #include <vector>
 
@@ -35,6 +35,8 @@ struct RecordedCurves {
     QString name;
     Curve sizeCurve; // in the trace's size unit
     std::vector<RecordedStageCurve> stages;
+    QString sizeUnit = "B";
+    QStringList notices; // of the reading that made it
 };
 
 // Whether a file that starts with these bytes is a curve file.

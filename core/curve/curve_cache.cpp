@@ -1,0 +1,129 @@
+#include "core/curve/curve_cache.h"
+
+#include "core/base/parallel.h"
+#include "core/curve/stretch.h"
+
+#include <QCache>
+
+#include <mutex>
+
+namespace headroom {
+namespace {
+
+Curve recordedCurve(const RecordedCurves& workload, const StageCost& cost, TimeRange range)
+{
+    if (range != TimeRange{})
+        throw Error(tr("\"%1\" comes from a curve file, which has no times, so a time window cannot be cut from it.")
+                        .arg(workload.name));
+    const QByteArray key = cost.key();
+    if (key == StageCost().key())
+        return workload.sizeCurve;
+    QStringList classes;
+    for (const RecordedStageCurve& stage : workload.stages) {
+        if (stage.costKey == key)
+            return stage.curve;
+        classes << stage.serverClass;
+    }
+    classes.removeDuplicates();
+    const QString made =
+        classes.isEmpty() ? tr("without server classes") : tr("for the stages that %1 had then").arg(listed(classes));
+    throw Error(tr("\"%1\" comes from a curve file that was made %2, so it has no curve for these stages. Make it "
+                   "again with \"headroom-cli curve --classes\" and this scenario.")
+                    .arg(workload.name, made));
+}
+
+// The part of `range` that matters to a block, so that all ranges which hold the same part share a summary.
+TimeRange clipped(TimeRange range, const RequestTotals& block)
+{
+    return {std::max(range.from, block.first), std::min(range.to, block.last + 1)};
+}
+
+curve::Stretch stretchOf(const Requests& requests, const StageCost& cost, TimeRange range)
+{
+    const auto from = std::ranges::lower_bound(requests.time, range.from);
+    const auto to = std::ranges::lower_bound(requests.time, range.to);
+    const std::vector<double> work = cost.work(requests);
+    curve::StretchBuilder builder;
+    builder.add({from, to}, std::span(work).subspan(from - requests.time.begin(), to - from));
+    return std::move(builder).finish();
+}
+
+} // namespace
+
+// Forgets the least recently used beyond a fixed amount of memory.
+class CurveCache::Summaries {
+public:
+    std::optional<curve::Stretch> find(const QByteArray& key)
+    {
+        const std::scoped_lock lock(m_mutex);
+        const curve::Stretch* found = m_stretches.object(key);
+        return found ? std::optional(*found) : std::nullopt;
+    }
+
+    void keep(const QByteArray& key, const curve::Stretch& stretch)
+    {
+        const std::size_t vertices = stretch.heads.size() + stretch.tails.size() + stretch.inside.size();
+        const std::size_t bytes = sizeof(stretch) + key.size() + vertices * sizeof(curve::Window);
+        const std::scoped_lock lock(m_mutex);
+        m_stretches.insert(key, new curve::Stretch(stretch), static_cast<qsizetype>(bytes));
+    }
+
+private:
+    static constexpr qsizetype mostBytes = 128 << 20;
+
+    std::mutex m_mutex;
+    QCache<QByteArray, curve::Stretch> m_stretches{mostBytes};
+};
+
+CurveCache::CurveCache() : m_summaries(std::make_unique<Summaries>()) {}
+
+CurveCache::~CurveCache() = default;
+
+std::vector<Curve> CurveCache::curves(const Trace& trace, std::size_t member, std::span<const StageCost> costs,
+                                      TimeRange range, const Progress& progress)
+{
+    std::vector<Curve> result;
+    if (!trace.curves.empty()) {
+        for (const StageCost& cost : costs)
+            result.push_back(recordedCurve(trace.curves.at(member), cost, range));
+        return result;
+    }
+
+    QByteArrayList costKeys;
+    for (const StageCost& cost : costs)
+        costKeys << cost.key();
+    const std::vector<RequestBlock>& blocks = trace.streams.at(member).blocks;
+    const bool sealed = !trace.info.hash.isEmpty();
+    std::vector<std::vector<curve::Stretch>> stretches(costs.size(), std::vector<curve::Stretch>(blocks.size()));
+    const auto summarize = [&](std::size_t block) {
+        const TimeRange part = clipped(range, blocks[block].totals);
+        if (part.from >= part.to)
+            return;
+        const std::array<std::uint64_t, 4> place{member, block, static_cast<std::uint64_t>(part.from),
+                                                 static_cast<std::uint64_t>(part.to)};
+        const QByteArray blockKey = trace.info.hash + QByteArray(reinterpret_cast<const char*>(&place), sizeof(place));
+        std::optional<Requests> requests;
+        for (std::size_t cost = 0; cost < costs.size(); ++cost) {
+            const QByteArray key = blockKey + costKeys.at(static_cast<qsizetype>(cost));
+            std::optional<curve::Stretch> stretch = sealed ? m_summaries->find(key) : std::nullopt;
+            if (!stretch) {
+                if (!requests)
+                    requests = unpack(blocks[block]);
+                stretch = stretchOf(*requests, costs[cost], part);
+                m_summaries->keep(key, *stretch);
+            }
+            stretches[cost][block] = std::move(*stretch);
+        }
+    };
+    parallelFor(blocks.size(), summarize, progress);
+
+    for (const std::vector<curve::Stretch>& parts : stretches) {
+        curve::Stretch whole;
+        for (const curve::Stretch& part : parts)
+            whole.append(part);
+        result.push_back(curve::curveOf(whole));
+    }
+    return result;
+}
+
+} // namespace headroom
