@@ -24,6 +24,7 @@ struct Command {
     QString summary;
     QList<QCommandLineOption> options; // besides --json, --csv, --detail and --threads, which every command takes
     bool draws = false;                // needs a QApplication, which then runs without a display
+    bool writesCsv = false;            // acts on --csv itself
     // The report is printed, as text or JSON, and its notices go to standard error.
     std::function<Report(const Call&)> run;
 };
@@ -31,6 +32,7 @@ struct Command {
 std::vector<Command> traceCommands();
 std::vector<Command> studyCommands();
 std::vector<Command> comparisonCommands();
+std::vector<Command> referenceCommands();
 
 // --kind, --zone and the other options for reading traces, and their values.
 QList<QCommandLineOption> readOptionFlags();

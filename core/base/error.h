@@ -13,6 +13,15 @@ public:
     QString message() const { return QString::fromUtf8(what()); }
 };
 
+// What to tell the user of any failure.
+inline QString messageOf(const std::exception& failure)
+{
+    if (dynamic_cast<const std::bad_alloc*>(&failure))
+        return tr("There is not enough memory for this.");
+    const QString text = QString::fromUtf8(failure.what());
+    return dynamic_cast<const Error*>(&failure) ? text : tr("An internal step failed: %1").arg(text);
+}
+
 // Unwinds work that the user cancelled. It is not an Error, so handlers of those let it pass.
 struct Cancelled {};
 

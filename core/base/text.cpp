@@ -30,6 +30,13 @@ QString counted(qint64 count, const QString& one, const QString& many)
     return (count == 1 ? one : many).arg(QLocale(QLocale::English).toString(count));
 }
 
+QString exactText(double number)
+{
+    const double size = std::abs(number);
+    const bool isPlain = size == 0 || (size >= 1e-6 && size < 1e15);
+    return QString::number(number + 0.0, isPlain ? 'f' : 'g', QLocale::FloatingPointShortest);
+}
+
 QString listed(const QStringList& names, qsizetype most)
 {
     if (names.size() <= most)

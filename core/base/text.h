@@ -15,6 +15,9 @@ inline QString tr(const char* text)
 // "1 server" or "1,200 servers", from "%1 server" and "%1 servers".
 QString counted(qint64 count, const QString& one, const QString& many);
 
+// The shortest text that reads back as the same number, without an exponent unless it is very large or small.
+QString exactText(double number);
+
 // "a, b, c and 4 more".
 QString listed(const QStringList& names, qsizetype most = 5);
 

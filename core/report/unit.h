@@ -38,6 +38,20 @@ using Value = std::variant<std::monostate, double, QString>;
 // For people: rounded, scaled and with its unit, such as "12.5 ms" or "30,000 EUR".
 QString display(const Value& value, const Unit& unit);
 
+// How values of about one size are shown: divided by `factor`, before `symbol`.
+struct Scale {
+    double factor = 1;
+    QString symbol;
+};
+
+Scale scaleFor(double size, const Unit& unit);
+
+// A number in a given scale, so that the ticks of an axis share one.
+QString displayIn(double value, const Scale& scale, int digits = 3);
+
+// For programs and spreadsheets: unscaled and in full precision, with dates in ISO 8601.
+QString exactText(const Value& value, const Unit& unit);
+
 // The symbol of the base unit, for a header above unscaled values; may be empty.
 QString baseSymbol(const Unit& unit);
 

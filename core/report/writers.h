@@ -4,8 +4,9 @@
 
 namespace headroom {
 
-// Units in the headers and full precision, in UTF-8 with a byte order mark. Text that a spreadsheet would run as a
-// formula gets an apostrophe in front.
+// Units in the headers and full precision. Text that a spreadsheet would run as a formula gets an apostrophe in front.
+QString toDelimited(const Table& table, QChar separator);
+// The same with commas, in UTF-8 with a byte order mark.
 QByteArray toCsv(const Table& table);
 
 // Every table of the report, after one of its figures.

@@ -4,7 +4,6 @@
 
 #include <QDate>
 #include <QJsonDocument>
-#include <QLocale>
 #include <QRegularExpression>
 
 #include <algorithm>
@@ -14,6 +13,9 @@ namespace headroom {
 namespace {
 
 using Type = Field::Type;
+
+// A limit this far out only guards arithmetic, and is not worth telling.
+constexpr double hugeNumber = 1e9;
 
 QString childPath(const QString& path, const QString& key)
 {
@@ -162,6 +164,27 @@ void throwUnknownKey(const Fields& fields, const QString& key, const QString& pa
     throw Error(tr("%1 is not a known key. The nearest is %2.").arg(path, nearest(key, known)));
 }
 
+QString allowedValues(const Field& field)
+{
+    static const std::map<Type, QString> kinds{{Type::Number, tr("a number")},
+                                               {Type::Integer, tr("a whole number")},
+                                               {Type::Flag, tr("true or false")},
+                                               {Type::Text, tr("text")},
+                                               {Type::Date, tr("a date, YYYY-MM-DD")},
+                                               {Type::Numbers, tr("a list of numbers")},
+                                               {Type::Texts, tr("a list of text")},
+                                               {Type::TextMap, tr("an object of text")},
+                                               {Type::Record, tr("an object")},
+                                               {Type::Records, tr("a list, or a CSV file")},
+                                               {Type::Trace, tr("a trace")}};
+    QString text = field.type == Type::Choice ? field.choices.join(", ") : kinds.at(field.type);
+    if (field.range.low > -hugeNumber)
+        text += (field.range.aboveLow ? tr(" over %1") : tr(" from %1")).arg(exactText(field.range.low));
+    if (field.range.high < hugeNumber)
+        text += tr(" up to %1").arg(exactText(field.range.high));
+    return field.unit.isEmpty() ? text : text + " (" + field.unit + ')';
+}
+
 QJsonValue parseValue(const Field& field, const QString& text, const QString& path)
 {
     const QString trimmed = text.trimmed();
@@ -173,11 +196,8 @@ QJsonValue parseValue(const Field& field, const QString& text, const QString& pa
 
 QString valueText(const QJsonValue& value)
 {
-    if (value.isDouble()) {
-        const double size = std::abs(value.toDouble());
-        const bool isPlain = size == 0 || (size >= 1e-6 && size < 1e15);
-        return QString::number(value.toDouble(), isPlain ? 'f' : 'g', QLocale::FloatingPointShortest);
-    }
+    if (value.isDouble())
+        return exactText(value.toDouble());
     if (value.isBool())
         return value.toBool() ? "true" : "false";
     QStringList items;

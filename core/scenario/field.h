@@ -51,6 +51,9 @@ const Field* findField(const Fields& fields, const QString& key);
 void validate(const Field& field, const QJsonValue& value, const QString& path);
 void validate(const Fields& fields, const QJsonObject& object, const QString& path = {});
 
+// In words, such as "a number over 0 (ms)".
+QString allowedValues(const Field& field);
+
 // A value as it is typed into a cell or after --set, and back. Empty text is null. Parsing validates.
 QJsonValue parseValue(const Field& field, const QString& text, const QString& path);
 QString valueText(const QJsonValue& value);

@@ -3,6 +3,8 @@
 #include "core/scenario/field.h"
 #include "core/scenario/trace_ref.h"
 
+#include <QDir>
+
 #include <functional>
 
 namespace headroom {
@@ -18,8 +20,8 @@ QJsonValue valueAt(const QJsonObject& scenario, const QString& path);
 // Validates the value. Null restores the default.
 void setValue(QJsonObject& scenario, const QString& path, const QJsonValue& value);
 
-// Applies "KEY=VALUE".
-void applySetting(QJsonObject& scenario, const QString& setting);
+// Applies "KEY=VALUE". The value of a list may be a delimited file, relative to `folder`.
+void applySetting(QJsonObject& scenario, const QString& setting, const QDir& folder = QDir());
 
 // Shows `visit` each trace that the scenario names, and keeps what it changes.
 void visitTraces(QJsonObject& scenario, const std::function<void(TraceRef&)>& visit);

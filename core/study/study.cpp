@@ -1,5 +1,7 @@
 #include "core/study/study.h"
 
+#include "core/scenario/scenario_json.h"
+
 #include <algorithm>
 
 namespace headroom {
@@ -30,6 +32,15 @@ Report runStudy(const Study& study, const StudyRun& run)
     report.title = study.title;
     report.notices.removeDuplicates();
     return report;
+}
+
+QJsonObject withProposal(QJsonObject scenario, const Proposal& proposal)
+{
+    for (auto change = proposal.changes.begin(); change != proposal.changes.end(); ++change)
+        setValue(scenario, change.key(), change.value());
+    if (!proposal.newScenario.isEmpty())
+        scenario["name"] = scenario["name"].toString() + ' ' + proposal.newScenario.trimmed();
+    return scenario;
 }
 
 } // namespace headroom

@@ -24,7 +24,7 @@ set(HEADROOM_WIDGET_HEADERS
 # headroom_precompiled(NAME HEADERS ... LINKS ...) declares headers that several targets share.
 function(headroom_precompiled name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;LINKS")
-    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "// CMake wants a source for every target.\n")
     add_library(pch_${name} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
     set_target_properties(pch_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     target_link_libraries(pch_${name} PRIVATE headroom_options ${arg_LINKS})

@@ -1,0 +1,119 @@
+#include "app/cli/command.h"
+#include "app/cli/terminal.h"
+#include "core/base/parallel.h"
+#include "core/base/version.h"
+#include "core/report/writers.h"
+
+#include <QApplication>
+
+namespace headroom::cli {
+namespace {
+
+enum ExitStatus { Success = 0, BadInput = 1, WrongCall = 2 };
+
+constexpr std::size_t rowsWithoutDetail = 25;
+
+std::vector<Command> allCommands()
+{
+    std::vector<Command> commands;
+    for (const auto& group : {traceCommands(), studyCommands(), comparisonCommands(), referenceCommands()})
+        commands.insert(commands.end(), group.begin(), group.end());
+    return commands;
+}
+
+QString overview(const std::vector<Command>& commands)
+{
+    QString text = tr("Usage: headroom-cli COMMAND ARGUMENTS [OPTIONS]\n\nCapacity planning from recorded traces.\n\n");
+    for (const Command& command : commands)
+        text += "  " + (command.name + ' ' + command.usage).leftJustified(32) + command.summary + '\n';
+    return text + tr("\nheadroom-cli COMMAND --help lists a command's options.\n");
+}
+
+void addOptions(QCommandLineParser& parser, const Command& command)
+{
+    parser.setApplicationDescription(command.summary);
+    parser.addPositionalArgument(command.name, command.summary, command.name + ' ' + command.usage);
+    parser.addOptions(command.options);
+    parser.addOptions({{"json", tr("Print one JSON object.")},
+                       {"csv", tr("Write each table as a CSV file in this folder."), "DIR"},
+                       {"detail", tr("List every row.")},
+                       {"threads", tr("Use this many threads; by default, one for each core."), "N"},
+                       {{"h", "help"}, tr("Show this help.")}});
+}
+
+void checkArguments(const Command& command, const QStringList& arguments)
+{
+    const qsizetype least = command.usage.split(' ', Qt::SkipEmptyParts).size();
+    if (arguments.isEmpty() ? least > 0 : arguments.size() > least && !command.usage.contains("..."))
+        throw UsageError(tr("Usage: headroom-cli %1 %2").arg(command.name, command.usage));
+}
+
+void runCommand(const Command& command)
+{
+    QCommandLineParser parser;
+    addOptions(parser, command);
+    if (!parser.parse(QCoreApplication::arguments()))
+        throw UsageError(tr("%1 See headroom-cli %2 --help.").arg(parser.errorText(), command.name));
+    if (parser.isSet("help"))
+        return printResult(parser.helpText().toUtf8());
+    if (parser.isSet("threads")) {
+        if (parser.value("threads").toInt() < 1)
+            throw UsageError(tr("--threads takes a whole number from 1."));
+        setThreadCount(parser.value("threads").toInt());
+    }
+    const QStringList arguments = parser.positionalArguments().sliced(1);
+    checkArguments(command, arguments);
+
+    const Report report = [&] {
+        const ProgressLine line;
+        return command.run({parser, arguments, line.progress()});
+    }();
+    if (parser.isSet("csv") && !command.writesCsv)
+        writeCsvFiles(report, parser.value("csv"), command.name + '-');
+    for (const QString& notice : report.notices)
+        printMessage(tr("Note: %1").arg(notice));
+    const std::size_t mostRows = parser.isSet("detail") ? std::numeric_limits<std::size_t>::max() : rowsWithoutDetail;
+    printResult(parser.isSet("json") ? toJsonText(report) : toText(report, mostRows).toUtf8());
+}
+
+void dispatch(int& argc, char** argv)
+{
+    const std::vector<Command> commands = allCommands();
+    const QString name = argc > 1 ? QString::fromLocal8Bit(argv[1]) : QString();
+    if (name == "--help" || name == "-h" || name == "help")
+        return printResult(overview(commands).toUtf8());
+    if (name == "--version")
+        return printResult("headroom-cli " + version().toUtf8() + '\n');
+
+    const auto command = std::ranges::find(commands, name, &Command::name);
+    if (command == commands.end())
+        throw UsageError((name.isEmpty() ? tr("A command is needed.") : tr("\"%1\" is not a command.").arg(name)) +
+                         "\n\n" + overview(commands));
+
+    std::unique_ptr<QCoreApplication> application;
+    if (command->draws) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        application = std::make_unique<QApplication>(argc, argv);
+    } else {
+        application = std::make_unique<QCoreApplication>(argc, argv);
+    }
+    runCommand(*command);
+}
+
+} // namespace
+} // namespace headroom::cli
+
+int main(int argc, char** argv)
+{
+    using namespace headroom::cli;
+    try {
+        dispatch(argc, argv);
+        return Success;
+    } catch (const UsageError& error) {
+        printMessage(error.message());
+        return WrongCall;
+    } catch (const std::exception& error) {
+        printMessage(headroom::tr("Error: %1").arg(headroom::messageOf(error)));
+        return BadInput;
+    }
+}

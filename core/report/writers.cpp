@@ -1,0 +1,171 @@
+#include "core/report/writers.h"
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+
+namespace headroom {
+namespace {
+
+QString quotedIfNeeded(QString text, QChar separator)
+{
+    const auto isSpecial = [&](QChar letter) {
+        return letter == separator || QStringView(u"\";\t\r\n").contains(letter);
+    };
+    return std::ranges::any_of(text, isSpecial) ? '"' + text.replace('"', "\"\"") + '"' : text;
+}
+
+QString spreadsheetText(const QString& text, QChar separator)
+{
+    const QStringView trimmed = QStringView(text).trimmed();
+    const bool looksLikeFormula = !trimmed.isEmpty() && QStringView(u"=+-@").contains(trimmed.front());
+    return quotedIfNeeded(looksLikeFormula ? '\'' + text : text, separator);
+}
+
+// Users' text must not move the cursor or recolor a terminal.
+QString printable(QString text)
+{
+    std::ranges::replace_if(text, [](QChar letter) { return letter.category() == QChar::Other_Control; }, QChar(' '));
+    return text;
+}
+
+// Rows as aligned columns; those of `toRight` are aligned at their ends.
+QString aligned(const std::vector<QStringList>& rows, const std::vector<bool>& toRight)
+{
+    std::vector<qsizetype> widths(toRight.size());
+    for (const QStringList& row : rows)
+        for (qsizetype i = 0; i < row.size(); ++i)
+            widths[i] = std::max(widths[i], std::min<qsizetype>(row[i].size(), 60));
+    QString text;
+    for (const QStringList& row : rows) {
+        QString line;
+        for (qsizetype i = 0; i < row.size(); ++i)
+            line += "  " + (toRight[i] ? row[i].rightJustified(widths[i]) : row[i].leftJustified(widths[i]));
+        while (line.endsWith(' '))
+            line.chop(1);
+        text += printable(line) + '\n';
+    }
+    return text;
+}
+
+QString figuresText(const std::vector<Figure>& figures)
+{
+    std::vector<QStringList> rows;
+    rows.reserve(figures.size());
+    for (const Figure& figure : figures)
+        rows.push_back({figure.label, display(figure.value, figure.unit), figure.note});
+    return rows.empty() ? QString() : '\n' + aligned(rows, {false, true, false});
+}
+
+QString tableText(const Table& table, std::size_t mostRows)
+{
+    std::vector<QStringList> rows(1);
+    std::vector<bool> toRight;
+    for (const Column& column : table.columns) {
+        rows[0] << column.title;
+        toRight.push_back(column.unit.quantity != Quantity::Text);
+    }
+    for (const auto& row : table.rows | std::views::take(std::min(mostRows, table.rows.size()))) {
+        rows.emplace_back();
+        for (std::size_t i = 0; i < row.size(); ++i)
+            rows.back() << display(row[i], table.columns[i].unit);
+    }
+    QString text = '\n' + printable(table.title) + '\n' + aligned(rows, toRight);
+    if (table.rows.size() > mostRows)
+        text += tr("  ... and %1 more; --detail lists them all.\n").arg(table.rows.size() - mostRows);
+    return text;
+}
+
+} // namespace
+
+QString toDelimited(const Table& table, QChar separator)
+{
+    QStringList header;
+    for (const Column& column : table.columns) {
+        const QString symbol = baseSymbol(column.unit);
+        header << spreadsheetText(symbol.isEmpty() ? column.title : column.title + " (" + symbol + ')', separator);
+    }
+    QString text = header.join(separator) + "\r\n";
+    for (const auto& row : table.rows) {
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            const auto* words = std::get_if<QString>(&row[i]);
+            if (i > 0)
+                text += separator;
+            text += words ? spreadsheetText(*words, separator) : exactText(row[i], table.columns[i].unit);
+        }
+        text += "\r\n";
+    }
+    return text;
+}
+
+QByteArray toCsv(const Table& table)
+{
+    return "\xEF\xBB\xBF" + toDelimited(table, ',').toUtf8();
+}
+
+std::vector<Table> tablesOf(const Report& report)
+{
+    std::vector<Table> tables{
+        {.key = "figures",
+         .title = tr("Figures"),
+         .columns = {{tr("Key")}, {tr("Figure")}, {tr("Value"), Quantity::Number}, {tr("Unit")}, {tr("Note")}}}};
+    const auto addFigures = [&](const std::vector<Figure>& figures) {
+        for (const Figure& figure : figures) {
+            const bool isDate = figure.unit.quantity == Quantity::Date || figure.unit.quantity == Quantity::DateTime;
+            tables[0].rows.push_back({figure.key, figure.label,
+                                      isDate ? exactText(figure.value, figure.unit) : figure.value,
+                                      baseSymbol(figure.unit), figure.note});
+        }
+    };
+    addFigures(report.figures);
+    for (const Section& section : report.sections) {
+        addFigures(section.figures);
+        tables.insert(tables.end(), section.tables.begin(), section.tables.end());
+    }
+    if (tables[0].rows.empty())
+        tables.erase(tables.begin());
+    return tables;
+}
+
+QStringList writeCsvFiles(const Report& report, const QString& folder, const QString& prefix)
+{
+    makeFolder(folder);
+    QStringList paths;
+    for (const Table& table : tablesOf(report)) {
+        paths << QDir(folder).filePath(prefix + table.key + ".csv");
+        writeFile(paths.back(), toCsv(table));
+    }
+    return paths;
+}
+
+QString toText(const Report& report, std::size_t mostRows)
+{
+    QString text;
+    for (const QString& line : {report.headline, report.basis})
+        if (!line.isEmpty())
+            text += printable(line) + '\n';
+    text += figuresText(report.figures);
+    for (const Section& section : report.sections) {
+        text += figuresText(section.figures);
+        for (const Table& table : section.tables)
+            if (!table.rows.empty())
+                text += tableText(table, mostRows);
+    }
+    if (!report.risks.isEmpty())
+        text += '\n' + tr("Risks") + '\n';
+    for (const QString& risk : report.risks)
+        text += "  " + printable(risk) + '\n';
+    return text;
+}
+
+QByteArray toJsonText(const Report& report)
+{
+    QJsonObject json = report.json;
+    json["notices"] = QJsonArray::fromStringList(report.notices);
+    return QJsonDocument(json).toJson(QJsonDocument::Compact) + '\n';
+}
+
+} // namespace headroom

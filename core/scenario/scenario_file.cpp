@@ -1,0 +1,110 @@
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/scenario/scenario.h"
+#include "core/scenario/scenario_json.h"
+#include "core/trace/import.h"
+
+#include <QJsonDocument>
+#include <QTextStream>
+
+namespace headroom {
+namespace {
+
+constexpr qint64 mostScenarioBytes = 100'000'000;
+
+const Field& fieldForHeader(const Fields& fields, const QString& header, const QString& path)
+{
+    const QString key = header.simplified().toLower().replace(' ', '_');
+    const Field* field = findField(fields, key);
+    if (!field)
+        throwUnknownKey(fields, key, tr("%1: the column \"%2\"").arg(path, header));
+    return *field;
+}
+
+// Replaces each list that is given as the name of a file with that file's rows.
+void readListsIn(QJsonObject& object, const Fields& fields, const QDir& folder)
+{
+    for (const Field& field : fields) {
+        const QJsonValue value = field.children ? object.value(field.key) : QJsonValue();
+        const auto withLists = [&](const QJsonValue& item) {
+            QJsonObject inner = item.toObject();
+            readListsIn(inner, *field.children, folder);
+            return item.isObject() ? inner : item;
+        };
+        if (value.isString() && field.type == Field::Type::Records) {
+            object[field.key] = readRecords(*field.children, folder.filePath(value.toString()));
+        } else if (value.isObject()) {
+            object[field.key] = withLists(value);
+        } else if (value.isArray()) {
+            QJsonArray items;
+            for (const auto& item : value.toArray())
+                items.append(withLists(item));
+            object[field.key] = items;
+        }
+    }
+}
+
+QJsonObject readJsonObject(const QString& path)
+{
+    if (QFileInfo(path).size() > mostScenarioBytes)
+        throw Error(tr("%1 is over 100 MB, too large for a scenario.").arg(path));
+    const QByteArray text = QTextStream(readFile(path)).readAll().toUtf8();
+    QJsonParseError error{};
+    const QJsonDocument document = QJsonDocument::fromJson(text, &error);
+    if (error.error != QJsonParseError::NoError)
+        throw Error(tr("%1, line %2: not valid JSON (%3).")
+                        .arg(path, QString::number(text.left(error.offset).count('\n') + 1), error.errorString()));
+    if (!document.isObject())
+        throw Error(tr("%1 is not a scenario: it must hold one JSON object.").arg(path));
+    return document.object();
+}
+
+} // namespace
+
+QJsonArray readRecords(const Fields& fields, const QString& path)
+{
+    const TextTable table = readTextTable(path);
+    std::vector<const Field*> columns;
+    for (const QString& header : table.header)
+        columns.push_back(&fieldForHeader(fields, header, path));
+
+    QJsonArray records;
+    for (const TextTable::Row& row : table.rows) {
+        try {
+            QJsonObject record;
+            for (std::size_t i = 0; i < columns.size(); ++i) {
+                const Field& field = *columns[i];
+                const TextTable::Cell& cell = row.cells[i];
+                const bool isNumber =
+                    cell.number && (field.type == Field::Type::Number || field.type == Field::Type::Integer);
+                if (const QJsonValue value = isNumber ? *cell.number : parseValue(field, cell.text, field.key);
+                    !value.isNull())
+                    record[field.key] = value;
+            }
+            validate(fields, record);
+            records.append(record);
+        } catch (const Error& error) {
+            throw Error(tr("%1, line %2: %3").arg(path, QString::number(row.line), error.message()));
+        }
+    }
+    return records;
+}
+
+QJsonObject readScenarioFile(const QString& path, const QStringList& settings)
+{
+    QJsonObject scenario = readJsonObject(path);
+    const QFileInfo file(path);
+    readListsIn(scenario, scenarioFields(), file.dir());
+    for (const QString& setting : settings)
+        applySetting(scenario, setting, file.dir());
+    if (scenario.value("name").isUndefined() || scenario.value("name").isNull() || scenario.value("name") == "")
+        scenario["name"] = file.completeBaseName();
+    try {
+        parseScenario(scenario);
+    } catch (const Error& error) {
+        throw Error(path + ": " + error.message());
+    }
+    return scenario;
+}
+
+} // namespace headroom

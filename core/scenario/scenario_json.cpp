@@ -1,0 +1,176 @@
+#include "core/scenario/scenario_json.h"
+
+#include "core/base/error.h"
+#include "core/scenario/record.h"
+#include "core/scenario/scenario.h"
+
+#include <QRegularExpression>
+
+#include <span>
+
+namespace headroom {
+namespace {
+
+struct PathStep {
+    const Field* field = nullptr;
+    QString item; // in a list: a number or a name; empty for all
+};
+
+std::vector<PathStep> parsePath(const QString& path)
+{
+    static const QRegularExpression pattern(R"(\G([^.\[\]]+)(?:\[(.+?)\]|\.(\d+|\*))?(?:\.(?=.)|$))");
+    std::vector<PathStep> steps;
+    const Fields* fields = &scenarioFields();
+    qsizetype parsed = 0;
+    for (const QRegularExpressionMatch& match : pattern.globalMatch(path)) {
+        if (!fields)
+            break;
+        const Field* field = findField(*fields, match.captured(1));
+        if (!field)
+            throwUnknownKey(*fields, match.captured(1), path.first(match.capturedEnd(1)));
+        const QString item = match.captured(2) + match.captured(3);
+        if (!item.isEmpty() && (field->type != Field::Type::Records || match.capturedEnd() == path.size()))
+            break;
+        steps.push_back({field, item == "*" ? QString() : item});
+        fields = field->children;
+        parsed = match.capturedEnd();
+    }
+    if (steps.empty() || parsed != path.size())
+        throw Error(
+            tr("\"%1\" is not the path of a field, such as placement.margin or workloads[0].slo_ms.").arg(path));
+    return steps;
+}
+
+std::vector<qsizetype> chosenItems(const QJsonArray& items, const PathStep& step)
+{
+    bool isNumber = false;
+    const qsizetype number = step.item.toLongLong(&isNumber);
+    if (isNumber && number >= 0 && number < items.size())
+        return {number};
+    std::vector<qsizetype> chosen;
+    for (qsizetype i = 0; i < items.size(); ++i)
+        if (step.item.isEmpty() || items[i]["name"].toString() == step.item)
+            chosen.push_back(i);
+    return chosen;
+}
+
+// A trace that is given by name alone is short for an object.
+QJsonObject asObject(const QJsonValue& value)
+{
+    return value.isString() ? QJsonObject{{"trace", value}} : value.toObject();
+}
+
+QJsonObject withValue(QJsonObject object, std::span<const PathStep> steps, const QJsonValue& value)
+{
+    const Field& field = *steps.front().field;
+    QJsonValue changed = value;
+    if (steps.size() > 1 && field.type == Field::Type::Records) {
+        QJsonArray items = object.value(field.key).toArray();
+        const std::vector<qsizetype> chosen = chosenItems(items, steps.front());
+        if (chosen.empty())
+            throw Error(steps.front().item.isEmpty()
+                            ? tr("The scenario has no %1.").arg(field.key)
+                            : tr("%1 has no entry \"%2\".").arg(field.key, steps.front().item));
+        for (const qsizetype i : chosen)
+            items[i] = withValue(items.at(i).toObject(), steps.subspan(1), value);
+        changed = items;
+    } else if (steps.size() > 1) {
+        const QJsonObject inner = withValue(asObject(object.value(field.key)), steps.subspan(1), value);
+        changed = inner.isEmpty() ? QJsonValue() : inner;
+    }
+    if (changed.isNull())
+        object.remove(field.key);
+    else
+        object[field.key] = changed;
+    return object;
+}
+
+bool holdsTraces(const Field& field)
+{
+    return field.names == Field::Names::Trace || (field.children && std::ranges::any_of(*field.children, holdsTraces));
+}
+
+void visitOwnTrace(QJsonObject& object, const std::function<void(TraceRef&)>& visit)
+{
+    const Record<TraceRef>& record = recordOf<TraceRef>();
+    TraceRef reference;
+    record.read(reference, object);
+    const TraceRef before = reference;
+    if (reference.isSet())
+        visit(reference);
+    if (reference == before)
+        return;
+    const QJsonObject written = record.write(reference);
+    for (const Field& field : record.fields())
+        object.insert(field.key, written[field.key]); // an undefined value removes the key
+}
+
+void visitTracesIn(QJsonObject& object, const Fields& fields, const std::function<void(TraceRef&)>& visit)
+{
+    for (const Field& field : fields) {
+        if (!holdsTraces(field) || object.value(field.key).isNull() || !object.contains(field.key))
+            continue;
+        if (!field.children) {
+            visitOwnTrace(object, visit);
+            continue;
+        }
+        const auto visited = [&](const QJsonValue& value) {
+            QJsonObject inner = asObject(value);
+            visitTracesIn(inner, *field.children, visit);
+            return field.type == Field::Type::Trace && inner.size() == 1 ? inner.value("trace") : QJsonValue(inner);
+        };
+        QJsonArray items;
+        for (const auto& item : object.value(field.key).toArray())
+            items.append(visited(item));
+        object[field.key] = field.type == Field::Type::Records ? items : visited(object.value(field.key));
+    }
+}
+
+} // namespace
+
+const Field& fieldAt(const QString& path)
+{
+    return *parsePath(path).back().field;
+}
+
+QJsonValue valueAt(const QJsonObject& scenario, const QString& path)
+{
+    const std::vector<PathStep> steps = parsePath(path);
+    QJsonValue value = scenario;
+    for (const PathStep& step : steps) {
+        value = asObject(value).value(step.field->key);
+        if (step.field->type == Field::Type::Records && &step != &steps.back()) {
+            const std::vector<qsizetype> chosen = chosenItems(value.toArray(), step);
+            value = chosen.empty() ? QJsonValue() : value.toArray().at(chosen.front());
+        }
+    }
+    return value.isUndefined() ? QJsonValue() : value;
+}
+
+void setValue(QJsonObject& scenario, const QString& path, const QJsonValue& value)
+{
+    const std::vector<PathStep> steps = parsePath(path);
+    validate(*steps.back().field, value, path);
+    scenario = withValue(scenario, steps, value);
+}
+
+void applySetting(QJsonObject& scenario, const QString& setting, const QDir& folder)
+{
+    static const QRegularExpression pattern(R"(^((?:[^=\[]|\[.*?\])+)=(.*)$)");
+    const QRegularExpressionMatch match = pattern.match(setting);
+    if (!match.hasMatch())
+        throw Error(tr("\"%1\" is not of the form KEY=VALUE.").arg(setting));
+    const QString path = match.captured(1).trimmed();
+    const QString text = match.captured(2).trimmed();
+    const Field& field = fieldAt(path);
+    const bool namesFile = field.type == Field::Type::Records && !text.isEmpty() && text != "null" && text[0] != '[';
+    setValue(scenario, path,
+             namesFile ? readRecords(*field.children, folder.filePath(text)) : parseValue(field, text, path));
+}
+
+void visitTraces(QJsonObject& scenario, const std::function<void(TraceRef&)>& visit)
+{
+    visitTracesIn(scenario, scenarioFields(), visit);
+}
+
+} // namespace headroom
