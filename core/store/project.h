@@ -2,21 +2,11 @@
 
 #include "core/report/report.h"
 #include "core/scenario/trace_library.h"
+#include "core/store/trace_handle.h"
 
 #include <map>
 
 namespace headroom {
-
-// A trace's data, in memory or still in the project file. Copies share it.
-class TraceHandle {
-public:
-    TraceHandle() = default;
-    explicit TraceHandle(TracePtr loaded);
-
-    // The whole trace, with no range left out. The first call may read the project file: keep it off the window's
-    // thread.
-    TracePtr load(const Progress& progress = {}) const;
-};
 
 struct StoredTrace {
     QString name;            // unique in the project: what scenarios call it
@@ -49,9 +39,15 @@ using Results = std::map<std::pair<int, QString>, StoredResult>;
 
 // Null for an unknown name.
 const StoredTrace* findTrace(const Project& project, const QString& name);
+// Throws for an unknown name.
+const StoredTrace& requireTrace(const Project& project, const QString& name);
 
 // Finds traces by name, less the ranges that their recipes and the reference exclude.
 TraceLibrary projectLibrary(const Project& project);
+
+// Reads every trace that is still only in the project file, and throws the first failure after trying them all. Once
+// this has run in the background, nothing that happens to the file can take data from the open project.
+void loadAllTraces(const Project& project, const Progress& progress);
 
 // The given top-level parts of a scenario, with the hashes and exclusions of the traces that they name. A result is
 // outdated when this differs from its `inputs`.

@@ -1,0 +1,138 @@
+#include "core/store/encoding.h"
+#include "core/store/records.h"
+
+namespace headroom::store {
+
+template <>
+inline constexpr auto membersOf<RequestTotals> = std::tuple{Member{"count", &RequestTotals::count},
+                                                            Member{"unknown_ops", &RequestTotals::unknownOps},
+                                                            Member{"first", &RequestTotals::first},
+                                                            Member{"last", &RequestTotals::last},
+                                                            Member{"read_size", &RequestTotals::readSize},
+                                                            Member{"write_size", &RequestTotals::writeSize},
+                                                            Member{"unknown_size", &RequestTotals::unknownSize}};
+
+template <>
+inline constexpr auto membersOf<RequestBlock> =
+    std::tuple{Member{"totals", &RequestBlock::totals}, Member{"packed", &RequestBlock::packed}};
+
+template <>
+inline constexpr auto membersOf<RequestStream> =
+    std::tuple{Member{"name", &RequestStream::name}, Member{"totals", &RequestStream::totals},
+               Member{"whole_seconds", &RequestStream::wholeSeconds}, Member{"blocks", &RequestStream::blocks}};
+
+template <>
+inline constexpr auto membersOf<CurvePoint> =
+    std::tuple{Member{"rate", &CurvePoint::rate}, Member{"burst", &CurvePoint::burst}};
+
+template <>
+inline constexpr auto membersOf<Curve> = std::tuple{
+    Member{"points", &Curve::points}, Member{"mean_rate", &Curve::meanRate}, Member{"largest", &Curve::largest}};
+
+template <>
+inline constexpr auto membersOf<RecordedStageCurve> =
+    std::tuple{Member{"server_class", &RecordedStageCurve::serverClass}, Member{"stage", &RecordedStageCurve::stage},
+               Member{"cost_key", &RecordedStageCurve::costKey}, Member{"curve", &RecordedStageCurve::curve}};
+
+template <>
+inline constexpr auto membersOf<RecordedCurves> =
+    std::tuple{Member{"name", &RecordedCurves::name}, Member{"size_curve", &RecordedCurves::sizeCurve},
+               Member{"stages", &RecordedCurves::stages}};
+
+template <>
+inline constexpr auto membersOf<Series> = std::tuple{Member{"name", &Series::name}, Member{"unit", &Series::unit},
+                                                     Member{"time", &Series::time}, Member{"value", &Series::value}};
+
+template <>
+inline constexpr auto membersOf<Telemetry> = std::tuple{Member{"node_names", &Telemetry::nodeNames},
+                                                        Member{"node_classes", &Telemetry::nodeClasses},
+                                                        Member{"task_names", &Telemetry::taskNames},
+                                                        Member{"task_logics", &Telemetry::taskLogics},
+                                                        Member{"nodes", &Telemetry::nodes},
+                                                        Member{"tasks", &Telemetry::tasks},
+                                                        Member{"task_of_sample", &Telemetry::taskOfSample}};
+
+template <>
+inline constexpr auto membersOf<Job> =
+    std::tuple{Member{"id", &Job::id},         Member{"row", &Job::row},           Member{"submit", &Job::submit},
+               Member{"length", &Job::length}, Member{"size", &Job::size},         Member{"deadline", &Job::deadline},
+               Member{"value", &Job::value},   Member{"vm_counts", &Job::vmCounts}};
+
+template <>
+inline constexpr auto membersOf<JobLog> =
+    std::tuple{Member{"jobs", &JobLog::jobs}, Member{"vm_types", &JobLog::vmTypes},
+               Member{"is_bid_table", &JobLog::isBidTable}, Member{"processors", &JobLog::processors}};
+
+template <>
+inline constexpr auto membersOf<Trace> =
+    std::tuple{Member{"streams", &Trace::streams}, Member{"curves", &Trace::curves}, Member{"series", &Trace::series},
+               Member{"telemetry", &Trace::telemetry}, Member{"jobs", &Trace::jobs}};
+
+// Counters go by their names, so that the enums are free to change.
+template <class Counter>
+QCborValue encode(Encoder& out, const Samples<Counter>& samples)
+{
+    QCborMap map{{"time", encode(out, samples.time)}, {"node", encode(out, samples.node)}};
+    for (std::size_t i = 0; i < samples.counters.size(); ++i)
+        if (!samples.counters[i].empty())
+            map.insert(counterName(static_cast<Counter>(i)), encode(out, samples.counters[i]));
+    return map;
+}
+
+template <class Counter>
+void decode(Decoder& in, const QCborValue& cbor, Samples<Counter>& samples)
+{
+    decode(in, cbor["time"], samples.time);
+    decode(in, cbor["node"], samples.node);
+    for (std::size_t i = 0; i < samples.counters.size(); ++i)
+        decode(in, cbor[counterName(static_cast<Counter>(i))], samples.counters[i]);
+}
+
+// Jobs come in millions, so they are stored in batches, each with a column for every member.
+static QCborValue encode(Encoder& out, const std::vector<Job>& jobs)
+{
+    constexpr std::size_t batchJobs = 32768;
+    QCborArray batches;
+    for (std::size_t first = 0; first < jobs.size(); first += batchJobs) {
+        const auto batch = std::span(jobs).subspan(first, std::min(batchJobs, jobs.size() - first));
+        QCborMap columns;
+        forEachMember<Job>([&]<class T>(QLatin1String key, T Job::* member) {
+            std::vector<T> column(batch.size());
+            std::ranges::transform(batch, column.begin(), member);
+            columns.insert(key, encode(out, column));
+        });
+        batches.append(encode(out, columns.toCborValue().toCbor()));
+    }
+    return batches;
+}
+
+static void decode(Decoder& in, const QCborValue& cbor, std::vector<Job>& jobs)
+{
+    for (const QCborValue batch : cbor.toArray()) {
+        QByteArray bytes;
+        decode(in, batch, bytes);
+        const QCborValue columns = QCborValue::fromCbor(bytes);
+        const std::size_t first = jobs.size();
+        forEachMember<Job>([&]<class T>(QLatin1String key, T Job::* member) {
+            std::vector<T> column;
+            decode(in, columns[key], column);
+            jobs.resize(std::max(jobs.size(), first + column.size()));
+            for (std::size_t i = 0; i < column.size(); ++i)
+                jobs[first + i].*member = std::move(column[i]);
+        });
+    }
+}
+
+void writeTraceData(Database& database, const TraceInfo& info, const Trace& trace, const Progress& progress)
+{
+    writeValue(database, traceKey(info), trace, progress);
+}
+
+Trace readTraceData(Database& database, const TraceInfo& info, const Progress& progress)
+{
+    auto trace = readValue<Trace>(database, traceKey(info), progress);
+    trace.info = info;
+    return trace;
+}
+
+} // namespace headroom::store
