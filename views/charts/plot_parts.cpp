@@ -1,0 +1,149 @@
+#include "views/charts/plot_parts.h"
+
+#include "views/charts/ticks.h"
+
+namespace headroom {
+namespace {
+
+constexpr int headingInset = 4;
+
+class HeadingElement : public QCPLayoutElement {
+public:
+    explicit HeadingElement(Plot& plot) : QCPLayoutElement(&plot), m_plot(plot) {}
+
+    QSize minimumOuterSizeHint() const override { return {0, height()}; }
+    QSize maximumOuterSizeHint() const override { return {QWIDGETSIZE_MAX, height()}; }
+
+protected:
+    void draw(QCPPainter* painter) override
+    {
+        m_plot.heading().paint(*painter, rect().adjusted(headingInset, 0, -headingInset, 0));
+    }
+
+private:
+    int height() const { return m_plot.heading().heightFor(m_plot.viewport().width() - 2 * headingInset); }
+
+    Plot& m_plot;
+};
+
+class TilePainter : public QCPLayerable {
+public:
+    explicit TilePainter(Plot& plot) : QCPLayerable(&plot, "main"), m_plot(plot) {}
+
+protected:
+    void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(false); }
+    QRect clipRect() const override { return m_plot.axisRect()->rect(); }
+
+    void draw(QCPPainter* painter) override
+    {
+        const QRectF visible = clipRect();
+        painter->setFont(m_plot.font());
+        for (const Tile& tile : m_plot.shapes().tiles) {
+            const QRectF whole = m_plot.pixelsOf(tile);
+            // A hair of room sets a tile off from its neighbour; cells overlap by one, or a PDF would show seams.
+            const double insetX = !tile.outlined ? -0.3 : whole.width() > 4 ? 0.5 : whole.width() < 1 ? -0.5 : 0;
+            const double insetY = !tile.outlined ? -0.3 : whole.height() > 4 ? 0.5 : 0;
+            const QRectF shown = whole.adjusted(insetX, insetY, -insetX, -insetY) & visible;
+            if (!shown.isEmpty())
+                painter->fillRect(shown, tile.color);
+            if (!tile.inside.isEmpty() && shown.width() > 16)
+                drawInside(*painter, tile, shown);
+            if (!tile.beyond.isEmpty())
+                drawBeyond(*painter, tile, whole);
+        }
+    }
+
+private:
+    static void drawInside(QPainter& painter, const Tile& tile, const QRectF& area)
+    {
+        const QFontMetrics metrics = painter.fontMetrics();
+        const QString firstLine = tile.inside.section('\n', 0, 0);
+        if (area.height() < metrics.ascent() + 1 || metrics.horizontalAdvance(firstLine) + 4 > area.width())
+            return;
+        painter.setPen(qGray(tile.color.rgb()) < 130 ? Qt::white : Qt::black);
+        painter.drawText(area, Qt::AlignCenter | Qt::TextDontClip, firstLine);
+    }
+
+    void drawBeyond(QPainter& painter, const Tile& tile, const QRectF& bar) const
+    {
+        const QSizeF size = painter.fontMetrics().size(Qt::TextSingleLine, tile.beyond);
+        const bool horizontal = m_plot.shapes().horizontal;
+        if (horizontal ? bar.height() + 4 < size.height() : bar.width() + 6 < size.width())
+            return;
+        QRectF area({}, size);
+        area.moveCenter(bar.center());
+        if (horizontal)
+            area.moveLeft(bar.right() + 4);
+        else
+            area.moveBottom(bar.top() - 1);
+        painter.setPen(m_plot.theme().text);
+        painter.drawText(area, Qt::AlignCenter | Qt::TextDontClip, tile.beyond);
+    }
+
+    Plot& m_plot;
+};
+
+class UnitTicker : public QCPAxisTicker {
+public:
+    UnitTicker(const QCPAxis& drawn, Axis axis) : m_drawn(drawn), m_axis(std::move(axis)) {}
+
+    void generate(const QCPRange& range, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/,
+                  QVector<double>& at, QVector<double>* subTicks, QVector<QString>* labels) override
+    {
+        // Ticks are made before the layout, so the room for them is judged from the whole plot.
+        const QSize room = m_drawn.parentPlot()->viewport().size() - QSize(70, 85);
+        const QFontMetrics metrics(m_drawn.tickLabelFont());
+        const bool isAcross = m_drawn.orientation() == Qt::Horizontal;
+        const bool isNamed = !m_axis.categories.isEmpty();
+        const int spacing = metrics.height() * (isAcross ? (isNamed ? 3 : 6) : (isNamed ? 1 : 2));
+        Ticks ticks = ticksFor(m_axis, range.lower, range.upper, (isAcross ? room.width() : room.height()) / spacing);
+        if (isNamed) {
+            const int width =
+                isAcross ? room.width() / std::max<int>(1, static_cast<int>(ticks.at.size())) - 6 : room.width() / 3;
+            for (QString& label : ticks.labels)
+                label = fitLabel(label, metrics, width, isAcross);
+        }
+        at = ticks.at;
+        if (subTicks)
+            subTicks->clear();
+        if (labels)
+            *labels = ticks.labels;
+    }
+
+private:
+    static QString fitLabel(const QString& label, const QFontMetrics& metrics, int width, bool mayWrap)
+    {
+        qsizetype space = mayWrap && metrics.horizontalAdvance(label) > width ? label.indexOf(' ') : -1;
+        for (qsizetype next = space; next > 0 && metrics.horizontalAdvance(label.first(next)) <= width;
+             next = label.indexOf(' ', next + 1))
+            space = next;
+        if (space < 0)
+            return metrics.elidedText(label, Qt::ElideRight, width);
+        return metrics.elidedText(label.first(space), Qt::ElideRight, width) + '\n' +
+               metrics.elidedText(label.sliced(space + 1), Qt::ElideRight, width);
+    }
+
+    const QCPAxis& m_drawn;
+    Axis m_axis;
+};
+
+} // namespace
+
+void addHeadingTo(Plot& plot)
+{
+    plot.plotLayout()->insertRow(0);
+    plot.plotLayout()->addElement(0, 0, new HeadingElement(plot));
+    plot.plotLayout()->setRowSpacing(0);
+}
+
+void addTilesTo(Plot& plot)
+{
+    new TilePainter(plot);
+}
+
+QSharedPointer<QCPAxisTicker> makeTicker(const QCPAxis& drawn, const Axis& axis)
+{
+    return QSharedPointer<UnitTicker>::create(drawn, axis);
+}
+
+} // namespace headroom
