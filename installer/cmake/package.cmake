@@ -1,0 +1,55 @@
+# What `cmake --install` puts where, and the Debian package of the same files.
+
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+set(icons ${CMAKE_INSTALL_DATADIR}/icons/hicolor)
+set(CMAKE_INSTALL_DOCDIR ${CMAKE_INSTALL_DATADIR}/doc/headroom)
+
+# The programs look for the samples at ../share/headroom/samples, so these two places are fixed.
+install(TARGETS headroom headroom-cli DESTINATION bin)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/sample-traces/ DESTINATION share/headroom/samples
+    PATTERN generator EXCLUDE PATTERN CMakeLists.txt EXCLUDE)
+
+install(FILES ${resources}/headroom.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES ${resources}/headroom-mime.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages RENAME headroom.xml)
+install(FILES ${resources}/org.headroom.Headroom.metainfo.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo)
+install(FILES ${resources}/icons/headroom.svg DESTINATION ${icons}/scalable/apps)
+foreach(size 16 24 32 48 64 128 256)
+    install(FILES ${resources}/icons/headroom-${size}.png DESTINATION ${icons}/${size}x${size}/apps RENAME headroom.png)
+endforeach()
+
+foreach(program headroom headroom-cli)
+    set(page ${PROJECT_BINARY_DIR}/man/${program}.1)
+    configure_file(${resources}/man/${program}.1.in ${page} @ONLY)
+    file(ARCHIVE_CREATE OUTPUT ${page}.gz PATHS ${page} FORMAT raw COMPRESSION GZip)
+    install(FILES ${page}.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endforeach()
+
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md ${PROJECT_SOURCE_DIR}/LICENSE
+    ${PROJECT_SOURCE_DIR}/installer/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+# dpkg-shlibdeps finds what is linked; packages.txt names what is loaded later.
+set(package_list ${PROJECT_SOURCE_DIR}/installer/packages.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${package_list})
+file(STRINGS ${package_list} loaded_later REGEX "^[^# ]+ +run$")
+list(TRANSFORM loaded_later REPLACE " .*" "")
+list(JOIN loaded_later ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS qt6-wayland)
+set(CPACK_DEBIAN_PACKAGE_SECTION admin)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME headroom)
+set(CPACK_PACKAGE_CONTACT "The Headroom project")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Headroom turns request traces, load series, telemetry and job logs into a
+server count, an energy saving and a purchase plan. It works offline, as a
+desktop application and on the command line.")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+include(CPack)
