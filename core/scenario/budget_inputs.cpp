@@ -6,10 +6,10 @@ namespace headroom {
 
 void describe(Record<BudgetSpec>& record)
 {
-    record.add(&BudgetSpec::retires,
-               {.key = "retires",
-                .label = tr("Retires on"),
-                .help = tr("The day that the owned servers of this class leave the fleet. No more of it are bought.")});
+    record.add(&BudgetSpec::retires, {.key = "retires",
+                                      .label = tr("Retires on"),
+                                      .help = tr("The day that the owned servers of this class leave the fleet. "
+                                                 "Another class is bought in their place, if one can do the work.")});
     record.add(&BudgetSpec::upkeepPerYear, {.key = "upkeep_per_year",
                                             .label = tr("Upkeep"),
                                             .unit = tr("per year"),

@@ -1,0 +1,74 @@
+#include "core/budget/budget.h"
+
+#include "core/base/parallel.h"
+#include "core/report/unit.h"
+
+namespace headroom::budget {
+namespace {
+
+// How far the recorded demand may be multiplied, up or down: for the plan, and for an outlook beside it.
+constexpr double mostGrowth = 1000;
+constexpr double mostOutlookGrowth = 50;
+
+Growth growthIn(const Problem& problem, Outlook outlook)
+{
+    return {problem.fitted ? rateFor(problem.fitted->forecast.growthPerYear, outlook)
+                           : *problem.scenario.budget.growthPerYear,
+            problem.measured};
+}
+
+bool staysWithin(double most, const Growth& growth, const Problem& problem)
+{
+    const double top = topGrowth(growth, problem.start, problem.scenario.budget.quarters);
+    return 1 / most <= top && top <= most;
+}
+
+} // namespace
+
+Budget planBudget(const Problem& problem, const Progress& progress)
+{
+    const Scenario& scenario = problem.scenario;
+    const Growth growth = growthIn(problem, scenario.budget.outlook);
+    if (!staysWithin(mostGrowth, growth, problem))
+        throw Error(tr("At %1 a year from %2, demand would change more than %3-fold by the end of the budget. Set "
+                       "budget.growth_per_year, fewer budget.quarters, or a budget.start nearer to the data.")
+                        .arg(display(growth.perYear, Quantity::Share), problem.measured.toString(Qt::ISODate),
+                             display(mostGrowth, Quantity::Count)));
+
+    Budget budget;
+    const double top = topGrowth(growth, problem.start, scenario.budget.quarters);
+    budget.estates = estatesOf(problem.tiers, scenario, top, progress.part(0, 0.1, tr("Comparing classes")));
+    budget.schedule =
+        schedule(budget.estates, scenario, problem.start, growth, progress.part(0.1, 0.7, tr("Sizing each quarter")));
+    budget.ledger = ledgerOf(budget.schedule, budget.estates, scenario, progress.part(0.7, 1, tr("Adding up costs")));
+    return budget;
+}
+
+void explain(Budget& budget, const Problem& problem, const Progress& progress)
+{
+    const Quarter& last = budget.schedule.quarters.back();
+    const double top = std::max(budget.schedule.quarters.front().growth, last.growth);
+    budget.bridges.resize(budget.estates.size());
+    parallelFor(
+        budget.estates.size(),
+        [&](std::size_t i) {
+            const int bought = total(last.estates[i].fleet) - total(last.estates[i].owned);
+            budget.bridges[i] = budget.estates[i].bridge(top, bought, progress.silent());
+        },
+        progress.part(0, 0.1));
+    if (!problem.fitted)
+        return;
+
+    budget.outlooks[problem.scenario.budget.outlook] = budget.schedule;
+    double done = 0.1;
+    for (const Outlook outlook : {Outlook::Low, Outlook::Base, Outlook::High}) {
+        const Growth growth = growthIn(problem, outlook);
+        if (budget.outlooks.contains(outlook) || !staysWithin(mostOutlookGrowth, growth, problem))
+            continue;
+        budget.outlooks[outlook] = schedule(budget.estates, problem.scenario, problem.start, growth,
+                                            progress.part(done, done + 0.45, tr("Sizing the other outlooks")));
+        done += 0.45;
+    }
+}
+
+} // namespace headroom::budget

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/budget/costs.h"
+
+namespace headroom::budget {
+
+struct Problem {
+    const Scenario& scenario;
+    std::vector<TierPtr> tiers;
+    QDate start;
+    QDate measured;                     // the day that the data ends, or `start` if it has no dates
+    std::optional<FittedGrowth> fitted; // unless the scenario gives the rate
+};
+
+struct Budget {
+    std::vector<Estate> estates;
+    Schedule schedule;
+    Ledger ledger;
+
+    // These come from explain().
+    std::vector<Bridge> bridges;          // for each estate
+    std::map<Outlook, Schedule> outlooks; // of a forecast; one that grows past all use is left out
+};
+
+// Throws an Error if demand would grow too far to size.
+Budget planBudget(const Problem& problem, const Progress& progress = {});
+
+// Adds the evidence: the bridges, and a forecast's other outlooks.
+void explain(Budget& budget, const Problem& problem, const Progress& progress = {});
+
+} // namespace headroom::budget

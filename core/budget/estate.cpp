@@ -1,0 +1,191 @@
+#include "core/budget/estate.h"
+
+#include "core/base/parallel.h"
+
+#include <numeric>
+
+namespace headroom::budget {
+namespace {
+
+Tier::Fit fitAlone(const Tier& tier, std::size_t serverClass, double growth, const Progress& progress)
+{
+    return tier.fit(growth, std::array{Tier::Supply{serverClass}}, progress);
+}
+
+bool shareAClass(const Tier& one, const Tier& other)
+{
+    return std::ranges::find_first_of(one.classes(), other.classes()) != one.classes().end();
+}
+
+} // namespace
+
+int total(const Fleet& fleet)
+{
+    return std::reduce(fleet.begin(), fleet.end());
+}
+
+void add(Fleet& fleet, const Fleet& other, int times)
+{
+    for (std::size_t i = 0; i < fleet.size(); ++i)
+        fleet[i] += times * other[i];
+}
+
+int Need::servers() const
+{
+    return std::transform_reduce(working.begin(), working.end(), total(spares), std::plus(), total);
+}
+
+Estate::Estate(std::vector<TierPtr> tiers, const Scenario& scenario, double growth, const Progress& progress)
+    : m_spares(scenario.budget.spares)
+{
+    for (TierPtr& tier : tiers) {
+        m_members.push_back(rank(std::move(tier), scenario, growth, progress));
+        for (const std::size_t serverClass : m_members.back().ranked)
+            if (std::ranges::count(m_classes, serverClass) == 0)
+                m_classes.push_back(serverClass);
+    }
+}
+
+Estate::Member Estate::rank(TierPtr tier, const Scenario& scenario, double growth, const Progress& progress)
+{
+    Member member{.tier = std::move(tier)};
+    member.ranked = member.tier->classes();
+    std::vector<Tier::Fit> alone(scenario.serverClasses.size());
+    if (member.ranked.size() > 1)
+        parallelFor(
+            member.ranked.size(),
+            [&](std::size_t i) {
+                alone[member.ranked[i]] = fitAlone(*member.tier, member.ranked[i], growth, progress.silent());
+            },
+            progress);
+
+    std::ranges::stable_sort(
+        member.ranked, {}, [&](std::size_t i) { return std::pair(alone[i].leftOver.size(), total(alone[i].servers)); });
+    member.buys = std::ranges::min(member.ranked, {}, [&](std::size_t i) {
+        const ServerClass& candidate = scenario.serverClasses[i];
+        return std::tuple(candidate.name != scenario.budget.buyClass, candidate.budget.retires.has_value(),
+                          alone[i].leftOver.size(), !candidate.price,
+                          candidate.price.value_or(0) * total(alone[i].servers));
+    });
+    return member;
+}
+
+QString Estate::name() const
+{
+    return m_members.size() == 1 ? m_members.front().tier->name() : tr("Workloads and applications");
+}
+
+std::vector<std::size_t> Estate::classesToBuy() const
+{
+    std::vector<std::size_t> classes;
+    for (const Member& member : m_members)
+        if (std::ranges::count(classes, member.buys) == 0)
+            classes.push_back(member.buys);
+    return classes;
+}
+
+// Uses the stock, and goes beyond it in the class to buy; in another class only for work that fits nowhere else.
+Tier::Fit Estate::fit(const Member& member, double growth, const Fleet& stock, const Progress& progress)
+{
+    std::vector<Tier::Supply> inStock;
+    for (const std::size_t serverClass : member.ranked)
+        if (stock[serverClass] > 0)
+            inStock.push_back({serverClass, stock[serverClass]});
+
+    std::vector<Tier::Supply> supplies = inStock;
+    std::erase_if(supplies, [&](const Tier::Supply& supply) { return supply.serverClass == member.buys; });
+    supplies.push_back({member.buys});
+    for (const std::size_t serverClass : member.ranked)
+        if (serverClass != member.buys)
+            supplies.push_back({serverClass});
+    Tier::Fit buying = member.tier->fit(growth, supplies, progress);
+
+    // Where the stock is enough, its largest servers go first, so that the fewest are needed.
+    Tier::Fit owning = member.tier->fit(growth, inStock, progress);
+    return owning.leftOver.size() <= buying.leftOver.size() ? owning : buying;
+}
+
+Need Estate::need(double growth, const Fleet& owned, const Progress& progress) const
+{
+    // What is bought may be larger than what is owned, and then it is the loss to provide for: so size again.
+    Fleet missing(owned.size());
+    for (;;) {
+        Need need{.spares = Fleet(owned.size()), .missing = missing};
+        Fleet stock = owned;
+        add(stock, missing);
+        for (const std::size_t serverClass : m_classes)
+            need.spares[serverClass] = std::min(stock[serverClass], m_spares - total(need.spares));
+        need.spares[m_members.front().buys] += m_spares - total(need.spares);
+        add(stock, need.spares, -1);
+
+        for (const Member& member : m_members) {
+            Tier::Fit taken = fit(member, growth, stock, progress);
+            add(stock, taken.servers, -1);
+            need.working.push_back(std::move(taken.servers));
+            need.unplaced << taken.leftOver;
+        }
+        if (std::ranges::min(stock) >= 0)
+            return need;
+        for (std::size_t i = 0; i < stock.size(); ++i)
+            missing[i] += std::max(0, -stock[i]);
+    }
+}
+
+Tier::Operation Estate::operate(double growth, Fleet fleet, const Need& need, const Progress& progress) const
+{
+    Tier::Operation sum;
+    for (std::size_t i = 0; i < m_members.size(); ++i) {
+        // A tier gets what it needs of the classes that the last one can use too, and all of the others.
+        Fleet servers = fleet;
+        if (i + 1 < m_members.size())
+            for (const std::size_t serverClass : m_members.back().ranked)
+                servers[serverClass] = need.working[i][serverClass];
+        const Tier::Operation operation = m_members[i].tier->operate(growth, servers, progress);
+        add(fleet, servers, -1);
+        sum.meanWatts += operation.meanWatts;
+        sum.peakWatts += operation.peakWatts;
+        sum.served = std::min(sum.served, operation.served);
+    }
+    return sum;
+}
+
+Bridge Estate::bridge(double growth, int bought, const Progress& progress) const
+{
+    Bridge bridge{.spares = static_cast<double>(m_spares), .bought = static_cast<double>(bought)};
+    for (const Member& member : m_members) {
+        const Tier::Floor floor = member.tier->floor(member.buys, progress);
+        const int today = total(fitAlone(*member.tier, member.buys, 1, progress).servers);
+        bridge.mean += floor.mean;
+        bridge.bursts += floor.withBursts - floor.mean;
+        bridge.packing += today - floor.withBursts;
+        bridge.growth += total(fitAlone(*member.tier, member.buys, growth, progress).servers) - today;
+    }
+    bridge.owned = bridge.bought - (bridge.mean + bridge.bursts + bridge.packing + bridge.growth + bridge.spares);
+    return bridge;
+}
+
+std::vector<Estate> estatesOf(const std::vector<TierPtr>& tiers, const Scenario& scenario, double growth,
+                              const Progress& progress)
+{
+    QStringList able;
+    std::vector<std::vector<TierPtr>> groups;
+    for (const TierPtr& tier : tiers) {
+        for (const std::size_t serverClass : tier->classes())
+            able << scenario.serverClasses[serverClass].name;
+        if (groups.empty() || !shareAClass(*groups.back().front(), *tier))
+            groups.emplace_back();
+        groups.back().push_back(tier);
+    }
+    able.removeDuplicates();
+    if (const QString& wanted = scenario.budget.buyClass; !wanted.isEmpty() && !able.contains(wanted))
+        throw Error(
+            tr("budget.buy_class is \"%1\", but the classes that can do the work are: %2.").arg(wanted, listed(able)));
+
+    std::vector<Estate> estates;
+    estates.reserve(groups.size());
+    for (std::vector<TierPtr>& group : groups)
+        estates.emplace_back(std::move(group), scenario, growth, progress);
+    return estates;
+}
+
+} // namespace headroom::budget

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/budget/estate.h"
+#include "core/budget/growth.h"
+
+namespace headroom::budget {
+
+// One estate in one quarter.
+struct Provision {
+    Need need;
+    Fleet owned; // at the quarter's end: without what has retired, and without purchases
+    Fleet buy;
+    Fleet fleet; // owned, and bought so far
+};
+
+struct Quarter {
+    QDate start;
+    QDate end;         // the next one's start
+    double growth = 1; // the most that it sees
+    std::vector<Provision> estates;
+
+    int needed() const;
+    Fleet sum(Fleet Provision::* part) const;
+};
+
+struct Purchase {
+    std::size_t serverClass = 0;
+    int servers = 0;
+    std::size_t quarter = 0;
+    QDate neededBy; // for an estate's first purchase the day that it runs out, else the start of the quarter
+};
+
+// What to buy, and when, at one rate of growth.
+struct Schedule {
+    Growth growth;
+    std::vector<Quarter> quarters;
+    std::vector<Purchase> purchases; // the earliest first
+
+    int bought() const;
+    std::optional<QDate> runsOut() const;
+};
+
+// The most that demand is multiplied by in the scenario's quarters.
+double topGrowth(const Growth& growth, QDate start, int quarters);
+
+Schedule schedule(const std::vector<Estate>& estates, const Scenario& scenario, QDate start, const Growth& growth,
+                  const Progress& progress);
+
+} // namespace headroom::budget
