@@ -2,6 +2,7 @@
 
 #include <QStringList>
 
+#include <optional>
 #include <vector>
 
 namespace headroom::placement {
@@ -22,17 +23,22 @@ struct Server {
     int number = 0;              // from 1; the number that workloads are pinned to
     std::size_t serverClass = 0; // into Problem::classes
     std::vector<Placed> tenants;
+    std::vector<double> utilization; // the mean at each stage, with the margin
+    // 1 is full. In a guaranteed plan all work can grow by a factor of 1 / load; in a replayed plan it is the highest
+    // ratio of a latency to its SLO.
+    double load = 0;
 };
 
 struct Unplaced {
     std::size_t tenant = 0;
     QString reason;
+    std::optional<double> tightestSloS; // that it could meet on a server of its own
 };
 
 struct Plan {
     std::vector<Server> servers;
     std::vector<Unplaced> unplaced;
-    int lowerBound = 0;
+    int lowerBound = 0; // on the servers of any plan of this kind that places the same workloads
     std::int64_t lpSolves = 0;
     QStringList notices;
 };

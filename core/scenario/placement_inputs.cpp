@@ -97,10 +97,15 @@ void describe(Record<Workload>& record)
                                 .label = tr("Pinned to"),
                                 .help = tr("The number of the server that it must stay on."),
                                 .range = {.low = 1}});
-    record.add(&Workload::pinClass, {.key = "class",
-                                     .label = tr("Class"),
-                                     .help = tr("The only server class that it may use."),
-                                     .names = Field::Names::ServerClass});
+    record.add(&Workload::pinClass, {.key = "pin_class",
+                                     .label = tr("Pinned server's class"),
+                                     .help = tr("The class of the server that it is pinned to, if there are several."),
+                                     .names = Field::Names::ServerClass,
+                                     .advanced = true});
+    record.add(&Workload::onlyClass, {.key = "class",
+                                      .label = tr("Class"),
+                                      .help = tr("The only server class that it may use."),
+                                      .names = Field::Names::ServerClass});
     record.add(&Workload::keepApart, {.key = "keep_apart",
                                       .label = tr("Keep apart"),
                                       .help = tr("Workloads that name the same group never share a server.")});

@@ -36,7 +36,8 @@ struct Workload {
     double growth = 1;
     double offsetS = 0;
     std::optional<int> pin; // a server number, from 1
-    QString pinClass;
+    QString pinClass;       // of the server that it is pinned to
+    QString onlyClass;
     QString keepApart; // workloads of one group never share a server
 };
 
