@@ -37,7 +37,8 @@ inline constexpr auto membersOf<RecordedStageCurve> =
 template <>
 inline constexpr auto membersOf<RecordedCurves> =
     std::tuple{Member{"name", &RecordedCurves::name}, Member{"size_curve", &RecordedCurves::sizeCurve},
-               Member{"stages", &RecordedCurves::stages}};
+               Member{"stages", &RecordedCurves::stages}, Member{"size_unit", &RecordedCurves::sizeUnit},
+               Member{"notices", &RecordedCurves::notices}};
 
 template <>
 inline constexpr auto membersOf<Series> = std::tuple{Member{"name", &Series::name}, Member{"unit", &Series::unit},

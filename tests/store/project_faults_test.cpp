@@ -1,0 +1,314 @@
+#include "core/base/files.h"
+#include "core/base/random.h"
+#include "core/store/recovery.h"
+#include "tests/store/projects.h"
+#include "tests/support/files.h"
+
+#include <QProcess>
+#include <QTest>
+#include <QtEndian>
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <iostream>
+#include <thread>
+
+using namespace headroom;
+using namespace headroom::test;
+
+namespace {
+
+// The state after `step` saves: one trace that never changes, one read from a file for this step, and a result.
+ProjectFile::Contents contentsAt(int step, const StoredTrace& lasting, const QDir& folder)
+{
+    ProjectFile::Contents contents = arbitraryContents(step);
+    contents.project.scenarios[0].json["step"] = step;
+    contents.project.traces = {lasting, importStoredTrace({folder.filePath(QString("%1.csv").arg(step % 2))}, {}, {})};
+    return contents;
+}
+
+int stepOf(const Project& project)
+{
+    return project.scenarios.at(0).json["step"].toInt();
+}
+
+// Runs in a child until it is killed, and prints each step once it is saved.
+[[noreturn]] void importAndSaveForever(const QString& path)
+{
+    const QDir folder = QFileInfo(path).dir();
+    Recovery recovery(folder.filePath("recovery"));
+    ProjectFile file(path);
+    const Project opened = file.open().project;
+    for (int step = stepOf(opened) + 1;; ++step) {
+        const ProjectFile::Contents contents = contentsAt(step, opened.traces[0], folder);
+        recovery.keep(contents.project, file);
+        if (step % 3 == 0)
+            file = ProjectFile(path); // as Save As does
+        file.save(contents);
+        std::cout << step << '\n' << std::flush;
+    }
+}
+
+// Runs in a child, and prints the message of a save that must fail.
+void saveUnder(const QString& fault, const QString& path, bool anew)
+{
+    ProjectFile file(path);
+    ProjectFile::Contents contents = file.open();
+    contents.project.traces = {noiseTrace("large", 400'000, 1)};
+    constexpr uid_t nobody = 65534;
+    if (fault == "read-only" && geteuid() == 0 && setuid(nobody) != 0)
+        return;
+    if (const rlimit limit{fault.toULong(), fault.toULong()}; fault != "read-only") {
+        std::signal(SIGXFSZ, SIG_IGN);
+        setrlimit(RLIMIT_FSIZE, &limit);
+    }
+    std::cout << errorOf([&] { (anew ? file = ProjectFile(path) : file).save(contents); }).toStdString() << std::flush;
+}
+
+// A progress that cancels at its first report from `done` on.
+Progress cancellingAt(double done)
+{
+    const std::stop_source stop;
+    return {stop.get_token(), [=](double reported, const QString&) {
+                if (reported >= done)
+                    stop.request_stop();
+            }};
+}
+
+} // namespace
+
+class ProjectFaultsTest : public QObject {
+    Q_OBJECT
+
+    std::optional<Scratch> m_scratch;
+    QString m_path;
+    ProjectFile::Contents m_saved;
+
+    QStringList filesLeft() const { return QDir(m_scratch->path()).entryList(QDir::Files); }
+
+private slots:
+    void init()
+    {
+        m_path = m_scratch.emplace().path("plan.headroom");
+        m_saved = arbitraryContents(1);
+        m_saved.project.traces.push_back(noiseTrace("noise", 5000, 1));
+        saveAs(m_path, m_saved);
+    }
+
+    void survivesKills()
+    {
+        Random random(1);
+        for (const char* name : {"0.csv", "1.csv"}) {
+            QByteArray text = "time,size,op\n";
+            for (int row = 0; row < 4000; ++row)
+                text += QByteArray::number(row) + ',' + QByteArray::number(random.next() >> 40) + ",read\n";
+            m_scratch->write(name, text);
+        }
+        const QDir folder(m_scratch->path());
+        const StoredTrace lasting = m_saved.project.traces.back();
+        saveAs(m_path, contentsAt(0, lasting, folder));
+
+        int halfDone = 0;
+        for (int kill = 0; kill < 200; ++kill) {
+            QProcess child;
+            child.start(QCoreApplication::applicationFilePath(), {"--forever", m_path});
+            QVERIFY(child.waitForStarted());
+            const auto started = std::chrono::steady_clock::now();
+            QVERIFY2(child.waitForReadyRead(120'000), child.readAllStandardError());
+            std::this_thread::sleep_for((std::chrono::steady_clock::now() - started) * random.uniform(0, 0.7));
+            child.kill();
+            QVERIFY(child.waitForFinished());
+            halfDone += QFile::exists(m_path + "-journal") || QFile::exists(m_path + "-draft") ? 1 : 0;
+
+            const int confirmed = child.readAllStandardOutput().trimmed().split('\n').last().toInt();
+            const ProjectFile::Contents found = ProjectFile(m_path).open();
+            const int step = stepOf(found.project);
+            QVERIFY(step == confirmed || step == confirmed + 1);
+            QCOMPARE(digest(found), digest(contentsAt(step, lasting, folder)));
+
+            Recovery recovery(folder.filePath("recovery"));
+            const std::vector<Recovery::Orphan> orphans = recovery.orphans();
+            QCOMPARE(orphans.size(), 1);
+            const Project unsaved = recovery.restore(orphans[0]).contents.project;
+            QVERIFY(stepOf(unsaved) == step || stepOf(unsaved) == step + 1);
+            QCOMPARE(digest({unsaved}), digest({contentsAt(stepOf(unsaved), lasting, folder).project}));
+        }
+        qInfo("%d kills left a save half done.", halfDone);
+        QVERIFY(halfDone > 0);
+        saveAs(m_path, m_saved);
+        QCOMPARE(filesLeft(), QStringList({"0.csv", "1.csv", "plan.headroom"}));
+    }
+
+    void failedSaveChangesNothing_data()
+    {
+        QTest::addColumn<QString>("fault"); // or the size that no file may grow beyond
+        QTest::addColumn<bool>("anew");
+        for (const char* fault : {"0", "4000", "100000", "1000000", "2500000", "read-only"})
+            for (const bool anew : {false, true})
+                QTest::addRow("%s, %s", fault, anew ? "Save As" : "Save") << fault << anew;
+    }
+
+    void failedSaveChangesNothing()
+    {
+        QFETCH(QString, fault);
+        QFETCH(bool, anew);
+        const QFile::Permissions writable = QFile::permissions(m_scratch->path());
+        if (fault == "read-only") {
+            QFile::setPermissions(m_path, QFile::permissions(m_path) | QFile::ReadOther | QFile::WriteOther);
+            QFile::setPermissions(m_scratch->path(),
+                                  QFile::ReadOwner | QFile::ExeOwner | QFile::ReadOther | QFile::ExeOther);
+        }
+        QProcess child;
+        child.start(QCoreApplication::applicationFilePath(), {"--fault", fault, m_path, anew ? "anew" : "in place"});
+        QVERIFY(child.waitForFinished(120'000));
+        QFile::setPermissions(m_scratch->path(), writable);
+
+        const QString cause =
+            fault == "read-only" ? "you lack permission to write in its folder" : "the disk is full or failed";
+        QCOMPARE(QString(child.readAllStandardOutput()), QString("Cannot save %1: %2.").arg(m_path, cause));
+        QCOMPARE(digestOfFile(m_path), digest(m_saved));
+        QCOMPARE(filesLeft(), QStringList{"plan.headroom"});
+    }
+
+    void refusesUntouched_data()
+    {
+        QTest::addColumn<QByteArray>("content");
+        QTest::addColumn<QString>("message");
+        const Scratch scratch;
+        saveAs(scratch.path("whole"), {{.traces = {noiseTrace("noise", 5000, 1)}}});
+        const QByteArray whole = readFile(scratch.path("whole"));
+        // Where SQLite's file header keeps these two numbers.
+        constexpr int userVersionAt = 60;
+        constexpr int applicationIdAt = 68;
+        const auto patched = [&](int offset, qint32 number) {
+            QByteArray bytes = whole;
+            qToBigEndian(number, bytes.data() + offset);
+            return bytes;
+        };
+        QTest::newRow("empty") << QByteArray() << "is not a Headroom project";
+        QTest::newRow("text") << QByteArray("time,size\n").repeated(100) << "is not a Headroom project";
+        QTest::newRow("another program's database") << patched(applicationIdAt, 0) << "is not a Headroom project";
+        QTest::newRow("newer") << patched(userVersionAt, 1000) << "was saved by a newer version";
+        QTest::newRow("only a header") << whole.first(100) << "is damaged or incomplete";
+        QTest::newRow("half") << whole.first(whole.size() / 2) << "is damaged or incomplete";
+        QTest::newRow("without its last page") << whole.chopped(8192) << "is damaged or incomplete";
+    }
+
+    void refusesUntouched()
+    {
+        QFETCH(QByteArray, content);
+        QFETCH(QString, message);
+        ProjectFile openBefore(m_path);
+        openBefore.open();
+        writeFile(m_path, content);
+        const QString error = errorOf([&] { ProjectFile(m_path).open(); });
+        QVERIFY2(error.startsWith(m_path + ' ' + message), qPrintable(error));
+        QCOMPARE(errorOf([&] { openBefore.save(m_saved); }), error);
+        QCOMPARE(readFile(m_path), content);
+        QCOMPARE(filesLeft(), QStringList{"plan.headroom"});
+
+        saveAs(m_path, m_saved);
+        QCOMPARE(digestOfFile(m_path), digest(m_saved));
+    }
+
+    void namesWhatIsMissing()
+    {
+        QVERIFY(errorOf([&] { ProjectFile(m_scratch->path("other")).open(); }).contains("no such file"));
+        QVERIFY(errorOf([&] { saveAs(m_scratch->path("no/plan"), m_saved); }).contains("folder does not exist"));
+        QVERIFY(errorOf([&] { saveAs(m_scratch->path(), m_saved); }).contains("not a regular file"));
+        QCOMPARE(filesLeft(), QStringList{"plan.headroom"});
+    }
+
+    void damageNeverGivesWrongData()
+    {
+        const QByteArray whole = readFile(m_path);
+        const QByteArray expected = digest(m_saved);
+        Random random(1);
+        int noticed = 0;
+        for (int trial = 0; trial < 600; ++trial) {
+            QByteArray bytes = whole;
+            // A third of the flips hit the start of a page and a third its end, where SQLite keeps its own structure.
+            const std::size_t page = random.below(bytes.size() / 8192) * 8192;
+            const std::array within{random.below(8192), random.below(100), 8191 - random.below(300)};
+            bytes.data()[page + within[trial % 3]] ^= static_cast<char>(1 << random.below(8));
+            QFile file(m_scratch->path(QString::number(trial)));
+            QVERIFY(file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size());
+            file.close();
+
+            bool sound = false;
+            const QString error = errorOf([&] {
+                const ProjectFile::Contents found = ProjectFile(file.fileName()).open();
+                if (!found.notices.isEmpty())
+                    throw Error(found.notices.first());
+                sound = digest(found) == expected;
+            });
+            QVERIFY2(sound || error.contains(file.fileName()), qPrintable(error));
+            noticed += sound ? 0 : 1;
+            file.remove();
+        }
+        QVERIFY(noticed > 100);
+    }
+
+    void readingTheSourceAgainMendsADamagedTrace()
+    {
+        saveAs(m_path, {{.traces = {noiseTrace("noise", 50'000, 1)}}});
+        QByteArray bytes = readFile(m_path);
+        writeFile(m_path, bytes.replace(bytes.size() / 2 / 8192 * 8192 + 100, 6, "damage"));
+
+        ProjectFile file(m_path);
+        ProjectFile::Contents contents = file.open();
+        QVERIFY(errorOf([&] { contents.project.traces[0].data.load(); }).contains("\"noise\" cannot be read"));
+        contents.project.traces[0] = noiseTrace("noise", 50'000, 1);
+        file.save(contents);
+        QCOMPARE(digestOfFile(m_path), digest(contents));
+    }
+
+    void secondWindowCannotOverwriteTheFirst()
+    {
+        ProjectFile first(m_path);
+        ProjectFile second(m_path);
+        first.open();
+        const ProjectFile::Contents ofSecond = second.open();
+        first.save(arbitraryContents(2));
+        QVERIFY(errorOf([&] { second.save(ofSecond); }).contains("has been saved from another window"));
+        QCOMPARE(digestOfFile(m_path), digest(arbitraryContents(2)));
+
+        saveAs(m_scratch->path("second.headroom"), ofSecond);
+        QCOMPARE(digestOfFile(m_scratch->path("second.headroom")), digest(m_saved));
+    }
+
+    void cancelChangesNothing()
+    {
+        ProjectFile file(m_path);
+        QVERIFY_THROWS_EXCEPTION(Cancelled, file.open(cancellingAt(0)));
+        const ProjectFile::Contents opened = file.open();
+        QVERIFY_THROWS_EXCEPTION(Cancelled, loadAllTraces(opened.project, cancellingAt(0)));
+        for (const double done : {0.0, 0.3, 0.9}) {
+            QVERIFY_THROWS_EXCEPTION(Cancelled, file.save(arbitraryContents(2), cancellingAt(done)));
+            QVERIFY_THROWS_EXCEPTION(Cancelled, ProjectFile(m_path).save(arbitraryContents(2), cancellingAt(done)));
+            QCOMPARE(digestOfFile(m_path), digest(m_saved));
+            QCOMPARE(filesLeft(), QStringList{"plan.headroom"});
+        }
+        QCOMPARE(digest(opened), digest(m_saved));
+        file.save(arbitraryContents(2));
+        QCOMPARE(digestOfFile(m_path), digest(arbitraryContents(2)));
+    }
+};
+
+int main(int argc, char** argv)
+{
+    const QCoreApplication application(argc, argv);
+    const QStringList arguments = QCoreApplication::arguments();
+    if (arguments.value(1) == "--forever")
+        importAndSaveForever(arguments[2]);
+    if (arguments.value(1) == "--fault") {
+        saveUnder(arguments[2], arguments[3], arguments[4] == "anew");
+        return 0;
+    }
+    ProjectFaultsTest test;
+    return QTest::qExec(&test, argc, argv);
+}
+
+#include "project_faults_test.moc"
