@@ -1,10 +1,138 @@
 #include "app/cli/command.h"
+#include "core/base/files.h"
+#include "core/curve/curve_cache.h"
+#include "core/study/compare.h"
+#include "core/study/sweep.h"
+#include "views/pdf/printer.h"
 
 namespace headroom::cli {
+namespace {
+
+QStringList listOption(const Call& call, const QString& name)
+{
+    return call.options.values(name).join(',').split(',', Qt::SkipEmptyParts);
+}
+
+// Scenarios of the same name are numbered, so that their columns can be told apart.
+std::vector<Inquiry> inquiriesOf(const Call& call)
+{
+    std::vector<Inquiry> inquiries;
+    QStringList names;
+    for (const QString& path : call.arguments)
+        for (LoadedScenario& loaded : loadScenarios(call, path)) {
+            names << unusedName(loaded.json.value("name").toString(), names);
+            loaded.json["name"] = names.back();
+            inquiries.push_back({loaded.json, loaded.traces});
+        }
+    return inquiries;
+}
+
+StudyList chosenStudies(const Call& call, const StudyList& byDefault)
+{
+    QStringList known;
+    for (const Study& study : studies())
+        known << study.key;
+    QStringList keys = listOption(call, "study");
+    keys.removeDuplicates();
+    StudyList chosen;
+    for (const QString& key : keys) {
+        if (!known.contains(key))
+            throw UsageError(tr("--study takes one of %1, not \"%2\".").arg(known.join(", "), key));
+        chosen.push_back(findStudy(key));
+    }
+    return chosen.empty() ? byDefault : chosen;
+}
+
+Report runCompare(const Call& call)
+{
+    const StudyList chosen = chosenStudies(call, mainStudies());
+    const std::vector<Inquiry> inquiries = inquiriesOf(call);
+    if (inquiries.size() < 2)
+        throw UsageError(tr("compare takes two or more scenarios."));
+    CurveCache curves;
+    const Depth depth = call.options.isSet("detail") ? Depth::Full : Depth::Answer;
+    Report report = compareScenarios(examine(inquiries, chosen, curves, depth, call.progress));
+    if (!call.options.isSet("csv"))
+        report.sections.pop_back();
+    return report;
+}
+
+Report runSweep(const Call& call)
+{
+    std::vector<Variation> variations;
+    for (const QString& setting : call.options.values("vary")) {
+        const qsizetype equals = setting.lastIndexOf('=');
+        if (equals < 0)
+            throw UsageError(tr("--vary takes KEY=V,V,..., not \"%1\".").arg(setting));
+        variations.push_back(parseVariation(setting.first(equals).trimmed(), setting.sliced(equals + 1)));
+    }
+    if (variations.empty() || variations.size() > 2)
+        throw UsageError(tr("sweep takes --vary KEY=V,V,... once or twice."));
+    const StudyList chosen = chosenStudies(call, studiesMovedBy(variations));
+    const LoadedScenario loaded = loadScenario(call, call.arguments.front());
+    CurveCache curves;
+    return sweep({loaded.json, loaded.traces}, variations, chosen, curves, call.progress);
+}
+
+Report runReport(const Call& call)
+{
+    const QCommandLineParser& options = call.options;
+    const QString paper = options.value("paper").toLower();
+    if (paper != "a4" && paper != "letter")
+        throw UsageError(tr("--paper takes a4 or letter."));
+    const QStringList parts = options.isSet("sections") ? listOption(call, "sections") : defaultDossierParts();
+    const StudyList wanted = studiesFor(parts);
+
+    CurveCache curves;
+    const Dossier dossier = dossierOf(examine(inquiriesOf(call), wanted, curves, Depth::Full, call.progress), parts);
+    Report report = dossier.summary;
+    QJsonObject figures;
+    for (const Figure& figure : report.figures)
+        figures[figure.key] = figureJson(&figure);
+    report.json = {
+        {"headline", report.headline}, {"figures", figures}, {"risks", QJsonArray::fromStringList(report.risks)}};
+    if (options.isSet("pdf")) {
+        const pdf::Document document = pdf::layOut(dossier, paper == "a4" ? QPageSize::A4 : QPageSize::Letter);
+        writeFile(options.value("pdf"), pdf::toPdf(document));
+        report.json["pages"] = static_cast<int>(document.pages.size());
+    }
+    if (options.isSet("csv"))
+        report.json["csv"] = QJsonArray::fromStringList(writeCsvFiles(dossier, options.value("csv")));
+    return report;
+}
+
+} // namespace
 
 std::vector<Command> comparisonCommands()
 {
-    return {};
+    using Options = QList<QCommandLineOption>;
+    const QCommandLineOption study("study", tr("Run only these studies, such as place,budget."), "KEY,...");
+    const QCommandLineOption vary(
+        "vary", tr("A field and its values, as a list or as a range such as 100..500:5. May be given twice."),
+        "KEY=V,V,...");
+    QStringList parts;
+    for (const DossierPart& part : dossierParts())
+        parts << part.key;
+    const Options printing{{"pdf", tr("Write the report to this file."), "FILE"},
+                           {"paper", tr("The paper size; by default, a4."), "a4|letter", "a4"},
+                           {"sections", tr("What follows page 1, of: %1.").arg(parts.join(", ")), "KEY,..."}};
+    return {{.name = "compare",
+             .usage = "SCENARIO...",
+             .summary = tr("How do these scenarios differ, in inputs and in results?"),
+             .options = scenarioFlags() + Options{study},
+             .run = runCompare},
+            {.name = "sweep",
+             .usage = "SCENARIO",
+             .summary = tr("How do the results move with one or two fields?"),
+             .options = scenarioFlags() + Options{vary, study},
+             .run = runSweep},
+            {.name = "report",
+             .usage = "SCENARIO...",
+             .summary = tr("Write a PDF for a manager, and every table as CSV."),
+             .options = scenarioFlags() + printing,
+             .draws = true,
+             .writesCsv = true,
+             .run = runReport}};
 }
 
 } // namespace headroom::cli

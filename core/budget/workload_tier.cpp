@@ -101,7 +101,7 @@ private:
         TenantSet allowed;
         for (const std::size_t index : tenants) {
             placement::Tenant tenant = m_problem.tenants[index];
-            if (!tenant.spec.pinClass.isEmpty() && tenant.spec.pinClass != serverClass.name) {
+            if (!tenant.spec.onlyClass.isEmpty() && tenant.spec.onlyClass != serverClass.name) {
                 packing.unplaced.push_back(index);
                 continue;
             }

@@ -1,0 +1,144 @@
+#include "core/study/dossier.h"
+
+#include "core/report/writers.h"
+#include "core/study/compare.h"
+#include "core/study/overview.h"
+
+#include <QRegularExpression>
+
+namespace headroom {
+namespace {
+
+// Begins the names of a scenario's files. The number keeps apart names that differ only in signs.
+QString filePrefixOf(const std::vector<Findings>& all, std::size_t scenario)
+{
+    static const QRegularExpression signs("[^a-z0-9]+");
+    constexpr qsizetype longestName = 40;
+    if (all.size() == 1)
+        return {};
+    const QString name = all[scenario].name().toLower().left(longestName);
+    return QString(QString::number(scenario + 1) + '-' + name + '-').replace(signs, "-");
+}
+
+std::vector<Chapter> chaptersOn(const Findings& findings, const QString& prefix, const QStringList& parts)
+{
+    std::vector<Chapter> chapters;
+    for (const DossierPart& part : dossierParts())
+        for (const Finding& finding : findings.studies)
+            if (finding.study->key == part.key && finding.report && parts.contains(part.key))
+                chapters.push_back({prefix + part.key + '-', finding.report});
+    return chapters;
+}
+
+Chapter chapterOf(const QString& prefix, Report report)
+{
+    return {prefix, std::make_shared<const Report>(std::move(report))};
+}
+
+void addComparison(Dossier& dossier, const std::vector<Findings>& all)
+{
+    Report comparison = compareScenarios(all);
+    dossier.annexes.push_back(chapterOf("compare-", {.sections = {comparison.sections.back()}}));
+    comparison.sections.pop_back();
+    dossier.chapters.push_back(chapterOf("compare-", std::move(comparison)));
+    dossier.chapters.back().mostRows = 150;
+}
+
+// A row for each scenario, and a column for each of the figures that choose between them.
+Table optionsOf(const std::vector<Findings>& all)
+{
+    constexpr std::size_t mostColumns = 6;
+    Table table{.key = "scenarios", .title = tr("The scenarios"), .columns = {{tr("Scenario")}}};
+    for (const Findings& findings : all)
+        table.rows.push_back({findings.name()});
+    for (const QString& key : leadingKeys(all)) {
+        if (table.columns.size() == mostColumns)
+            break;
+        Column column;
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            const Figure* figure = all[i].figure(key);
+            if (figure && column.title.isEmpty())
+                column = {figure->label, figure->unit};
+            table.rows[i].push_back(!figure                       ? Value()
+                                    : figure->unit == column.unit ? figure->value
+                                                                  : display(figure->value, figure->unit));
+        }
+        table.columns.push_back(column);
+    }
+    return table;
+}
+
+} // namespace
+
+std::vector<DossierPart> dossierParts()
+{
+    const StudyList main = mainStudies();
+    std::vector<DossierPart> parts;
+    for (const Study& study : studies())
+        parts.push_back({study.key, study.title, std::ranges::count(main, &study) > 0});
+    // The decision comes before its evidence.
+    std::ranges::stable_partition(parts, [](const DossierPart& part) { return part.key == "budget"; });
+    parts.push_back({"compare", tr("Scenarios side by side")});
+    parts.push_back({"assumptions", tr("Assumptions and data")});
+    return parts;
+}
+
+QStringList defaultDossierParts()
+{
+    QStringList keys;
+    for (const DossierPart& part : dossierParts())
+        if (part.byDefault)
+            keys << part.key;
+    return keys;
+}
+
+StudyList studiesFor(const QStringList& parts)
+{
+    QStringList known;
+    for (const DossierPart& part : dossierParts())
+        known << part.key;
+    for (const QString& part : parts)
+        if (!known.contains(part))
+            throw Error(tr("A report has no section \"%1\". It has: %2.").arg(part, known.join(", ")));
+    const StudyList main = mainStudies();
+    StudyList wanted;
+    for (const Study& study : studies())
+        if (parts.contains(study.key) || std::ranges::count(main, &study) > 0)
+            wanted.push_back(&study);
+    return wanted;
+}
+
+Dossier dossierOf(const std::vector<Findings>& all, const QStringList& parts)
+{
+    const QStringList failures = failuresOf(all);
+    failuresOf({all.front()});
+    Dossier dossier{all.front().scenario["description"].toString(), overviewOf(all.front())};
+    dossier.summary.notices = failures;
+    std::vector<Table>& tables = dossier.summary.sections.front().tables;
+    if (all.size() > 1)
+        tables.push_back(optionsOf(all));
+    if (const Table answers = answersOf(all.front()); !answers.rows.empty())
+        tables.push_back(answers);
+
+    dossier.chapters = chaptersOn(all.front(), filePrefixOf(all, 0), parts);
+    for (std::size_t i = 1; i < all.size(); ++i)
+        std::ranges::move(chaptersOn(all[i], filePrefixOf(all, i), parts), std::back_inserter(dossier.annexes));
+    if (parts.contains("compare") && all.size() > 1)
+        addComparison(dossier, all);
+    if (parts.contains("assumptions"))
+        for (std::size_t i = 0; i < all.size(); ++i)
+            (i == 0 ? dossier.chapters : dossier.annexes)
+                .push_back(chapterOf(filePrefixOf(all, i) + "assumptions-", assumptionsOf(all[i])));
+    return dossier;
+}
+
+QStringList writeCsvFiles(const Dossier& dossier, const QString& folder)
+{
+    QStringList paths = writeCsvFiles(dossier.summary, folder, summaryCsvPrefix);
+    for (const std::vector<Chapter>* chapters : {&dossier.chapters, &dossier.annexes})
+        for (const Chapter& chapter : *chapters)
+            paths << writeCsvFiles(*chapter.report, folder, chapter.csvPrefix);
+    return paths;
+}
+
+} // namespace headroom

@@ -1,0 +1,82 @@
+#include "core/base/version.h"
+#include "core/study/dossier.h"
+#include "core/study/inputs.h"
+
+#include <QCryptographicHash>
+#include <QJsonDocument>
+
+namespace headroom {
+namespace {
+
+constexpr qsizetype hashDigitsShown = 12;
+
+// A row for each record and list item. Settings come with their defaults, list items with what is given of them.
+Table assumedInputs(const Findings& findings)
+{
+    QStringList read;
+    for (const Finding& finding : findings.studies)
+        if (finding.report)
+            read << finding.study->reads;
+
+    QStringList owners;
+    QHash<QString, QStringList> phrases;
+    std::vector<Input> inputs = inputsIn(findings.scenario);
+    std::ranges::stable_partition(inputs, [](const Input& input) { return !input.inList; });
+    for (const Input& input : inputs) {
+        const bool shown = (input.given || !input.inList) && !input.path.endsWith(']') && !input.owner.isEmpty();
+        if (!shown || input.text().isEmpty() || !read.contains(input.path.section('.', 0, 0).section('[', 0, 0)))
+            continue;
+        if (!phrases.contains(input.owner))
+            owners << input.owner;
+        phrases[input.owner] << tr("%1: %2").arg(input.field->label, input.text());
+    }
+    Table table{.key = "inputs", .title = tr("Inputs"), .columns = {{tr("Part")}, {tr("Values")}}};
+    for (const QString& owner : owners)
+        table.rows.push_back({owner, phrases[owner].join("  ·  ")});
+    return table;
+}
+
+Table coverageOf(const Findings& findings)
+{
+    Table table{.key = "data",
+                .title = tr("Data coverage"),
+                .columns = {{tr("Trace")},
+                            {tr("Kind")},
+                            {tr("From"), Quantity::Date},
+                            {tr("Span"), Quantity::Seconds},
+                            {tr("Rows"), Quantity::Count},
+                            {tr("Rejected"), Quantity::Count},
+                            {tr("Coverage"), Quantity::Share, tr("Of its series with the most gaps.")},
+                            {tr("Hash")}}};
+    for (const auto& [name, info, coverage] : findings.traces)
+        table.rows.push_back(
+            {name, kindName(info.kind), info.clock == Clock::Relative ? Value() : toSeconds(info.first),
+             toSeconds(info.last - info.first), double(info.rows), double(info.rejected),
+             coverage ? Value(*coverage) : Value(), QString::fromLatin1(info.hash.left(hashDigitsShown))});
+    return table;
+}
+
+} // namespace
+
+Report assumptionsOf(const Findings& findings)
+{
+    QCryptographicHash data(QCryptographicHash::Sha256);
+    for (const TraceFacts& trace : findings.traces)
+        data.addData(trace.info.hash);
+    const QByteArray inputs = QCryptographicHash::hash(QJsonDocument(findings.scenario).toJson(QJsonDocument::Compact),
+                                                       QCryptographicHash::Sha256);
+    const auto shortened = [](const QByteArray& hash) {
+        return QString::fromLatin1(hash.toHex().left(hashDigitsShown));
+    };
+    const auto seed = static_cast<qint64>(parseScenario(findings.scenario).seed);
+    return {.title = tr("Assumptions and data"),
+            .headline = tr("The same version, seed, inputs and data give the same results."),
+            .basis = findings.scenario["description"].toString(),
+            .figures = {{"version", tr("Headroom version"), version()},
+                        {"seed", tr("Seed"), QString::number(seed)},
+                        {"inputs_hash", tr("Hash of the inputs"), shortened(inputs)},
+                        {"data_hash", tr("Hash of the data"), shortened(data.result())}},
+            .sections = {{.tables = {assumedInputs(findings), coverageOf(findings)}}}};
+}
+
+} // namespace headroom

@@ -1,0 +1,137 @@
+#include "core/study/findings.h"
+
+#include "core/base/parallel.h"
+#include "core/scenario/scenario_json.h"
+
+namespace headroom {
+namespace {
+
+std::vector<TraceFacts> factsOfTraces(const Inquiry& inquiry, const Progress& progress)
+{
+    std::vector<TraceRef> references;
+    QJsonObject scenario = inquiry.scenario;
+    visitTraces(scenario, [&](const TraceRef& reference) {
+        if (std::ranges::find(references, reference) == references.end())
+            references.push_back(reference);
+    });
+    std::vector<TraceFacts> facts(references.size());
+    parallelFor(
+        references.size(),
+        [&](std::size_t i) {
+            const TracePtr trace = inquiry.traces(references[i], progress.silent());
+            facts[i] = {references[i].trace, trace->info};
+            for (const Series& series : trace->series)
+                facts[i].coverage = std::min(facts[i].coverage.value_or(1), summarize(series).coverage);
+        },
+        progress);
+    return facts;
+}
+
+bool sameInputs(const Study& study, const Findings& one, const Findings& other)
+{
+    const auto hash = [](const TraceFacts& trace) { return trace.info.hash; };
+    return std::ranges::all_of(study.reads,
+                               [&](const QString& key) { return one.scenario[key] == other.scenario[key]; }) &&
+           std::ranges::equal(one.traces, other.traces, {}, hash, hash);
+}
+
+Finding runFor(const Study& study, const Inquiry& inquiry, const StudyRun& run)
+{
+    if (const auto known = inquiry.known.find(study.key); known != inquiry.known.end())
+        return {&study, known->second};
+    if (const QString lack = study.lacks(run.scenario); !lack.isEmpty())
+        return {.study = &study, .problem = lack};
+    try {
+        return {&study, std::make_shared<const Report>(runStudy(study, run))};
+    } catch (const Error& error) {
+        return {.study = &study, .problem = error.message(), .failed = true};
+    }
+}
+
+} // namespace
+
+const Report* Findings::report(const QString& studyKey) const
+{
+    const auto found = std::ranges::find(studies, studyKey, [](const Finding& finding) { return finding.study->key; });
+    return found == studies.end() ? nullptr : found->report.get();
+}
+
+const Figure* Findings::figure(const QString& key) const
+{
+    const Report* whole = report(key.section('.', 0, 0));
+    return whole ? findFigure(*whole, key.section('.', 1)) : nullptr;
+}
+
+StudyList mainStudies()
+{
+    StudyList firsts;
+    for (const Study& study : studies())
+        if (std::ranges::count(firsts, study.page, &Study::page) == 0)
+            firsts.push_back(&study);
+    return firsts;
+}
+
+QString figureKey(const Study& study, const Figure& figure)
+{
+    return study.key + '.' + figure.key;
+}
+
+std::vector<Figure> figuresOf(const Report& report)
+{
+    std::vector<Figure> figures = report.figures;
+    for (const Section& section : report.sections)
+        figures.insert(figures.end(), section.figures.begin(), section.figures.end());
+    return figures;
+}
+
+std::vector<Findings> examine(const std::vector<Inquiry>& inquiries, const StudyList& studies, CurveCache& curves,
+                              Depth depth, const Progress& progress)
+{
+    std::vector<Findings> all;
+    std::vector<Scenario> scenarios;
+    for (const Inquiry& inquiry : inquiries) {
+        scenarios.push_back(parseScenario(inquiry.scenario));
+        const Progress reading = all.empty() ? progress.part(0, 0.1, tr("Reading traces")) : progress.silent();
+        all.push_back({inquiry.scenario, std::vector<Finding>(studies.size()), factsOfTraces(inquiry, reading)});
+    }
+
+    const auto firstAlike = [&](std::size_t scenario, std::size_t study) -> std::size_t {
+        const auto isAlike = [&](const Findings& other) { return sameInputs(*studies[study], all[scenario], other); };
+        return std::ranges::find_if(all, isAlike) - all.begin();
+    };
+    parallelFor(
+        all.size() * studies.size(),
+        [&](std::size_t job) {
+            // The last study, the budget, takes longest: it starts first.
+            const std::size_t study = studies.size() - 1 - job / all.size();
+            const std::size_t scenario = job % all.size();
+            const Inquiry& inquiry = inquiries[scenario];
+            if (firstAlike(scenario, study) == scenario)
+                all[scenario].studies[study] = runFor(
+                    *studies[study], inquiry, {scenarios[scenario], inquiry.traces, curves, progress.silent(), depth});
+        },
+        progress.part(0.1, 1, tr("Running the studies")));
+    for (std::size_t scenario = 0; scenario < all.size(); ++scenario)
+        for (std::size_t study = 0; study < studies.size(); ++study)
+            all[scenario].studies[study] = all[firstAlike(scenario, study)].studies[study];
+    return all;
+}
+
+QStringList failuresOf(const std::vector<Findings>& all)
+{
+    QStringList failures;
+    QStringList lacks;
+    bool answered = false;
+    for (const Findings& findings : all)
+        for (const Finding& finding : findings.studies) {
+            answered = answered || finding.report;
+            if (!finding.report)
+                (finding.failed ? failures : lacks)
+                    << tr("%1, %2: %3").arg(findings.name(), finding.study->title, finding.problem);
+        }
+    if (!answered)
+        throw Error((failures + lacks).value(0));
+    return failures;
+}
+
+} // namespace headroom

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/study/study.h"
+
+#include <map>
+
+namespace headroom {
+
+// What one study says of a scenario.
+struct Finding {
+    const Study* study = nullptr;
+    std::shared_ptr<const Report> report; // null if it has no answer
+    QString problem;                      // why not
+    bool failed = false;                  // it ran into an error, as opposed to lacking inputs
+};
+
+struct TraceFacts {
+    QString name;
+    TraceInfo info;
+    std::optional<double> coverage; // of the series with the most gaps
+};
+
+// What several studies say of a scenario.
+struct Findings {
+    QJsonObject scenario;
+    std::vector<Finding> studies;
+    std::vector<TraceFacts> traces;
+
+    QString name() const { return scenario["name"].toString(); }
+    // Null if that study has no answer.
+    const Report* report(const QString& studyKey) const;
+    // By a key such as "budget.capex"; null if there is none.
+    const Figure* figure(const QString& key) const;
+};
+
+struct Inquiry {
+    QJsonObject scenario;
+    TraceLibrary traces;
+    std::map<QString, std::shared_ptr<const Report>> known; // current results by study key, which are not run again
+};
+
+using StudyList = std::vector<const Study*>;
+
+// The first study of each page.
+StudyList mainStudies();
+
+// "budget.capex": a figure's key among those of all studies.
+QString figureKey(const Study& study, const Figure& figure);
+// Those at its head, then those of its sections.
+std::vector<Figure> figuresOf(const Report& report);
+
+// Runs the studies on each scenario, in parallel, and once for inputs that several share. A scenario that is invalid,
+// or a trace that cannot be read, throws an Error; a study that fails only says so in its Finding.
+std::vector<Findings> examine(const std::vector<Inquiry>& inquiries, const StudyList& studies, CurveCache& curves,
+                              Depth depth, const Progress& progress = {});
+
+// A sentence for each study that failed. Throws an Error if no study of any scenario has an answer.
+QStringList failuresOf(const std::vector<Findings>& all);
+
+} // namespace headroom

@@ -1,0 +1,99 @@
+#include "core/study/overview.h"
+
+namespace headroom {
+namespace {
+
+constexpr qsizetype mostLeadingFigures = 6;
+
+// The budget, which draws on the others; without it, the first that has an answer. Null if none has.
+const Finding* leadOf(const Findings& findings)
+{
+    const Finding* lead = nullptr;
+    for (const Finding& finding : findings.studies)
+        if (finding.report && (!lead || finding.study->key == "budget"))
+            lead = &finding;
+    return lead;
+}
+
+Section evidenceOf(const Report& lead)
+{
+    Section evidence;
+    for (const Section& section : lead.sections)
+        for (const Chart& chart : section.charts)
+            if (evidence.charts.empty() || (&section == &lead.sections.front() && evidence.charts.size() < 2))
+                evidence.charts.push_back(chart);
+    for (Chart& chart : evidence.charts)
+        chart.wide = evidence.charts.size() == 1;
+    if (const Table* purchases = findTable(lead, "purchases"); purchases && !purchases->rows.empty())
+        evidence.tables = {*purchases};
+    return evidence;
+}
+
+// The lead's first, then the gravest of each other study, and so on.
+QStringList risksOf(const Findings& findings, const Finding& lead)
+{
+    QStringList risks = lead.report->risks;
+    for (qsizetype rank = 0, before = -1; risks.size() > before; ++rank) {
+        before = risks.size();
+        for (const Finding& finding : findings.studies)
+            if (finding.report && &finding != &lead && rank < finding.report->risks.size())
+                risks << tr("%1: %2").arg(finding.study->title, finding.report->risks[rank]);
+    }
+    return risks;
+}
+
+} // namespace
+
+QStringList leadingKeys(const Findings& findings)
+{
+    QStringList keys{"budget.buy",    "budget.capex",           "budget.order_by",
+                     "place.servers", "autoscale.energy_saved", "auction.revenue"};
+    // Where a study is missing, the others say more.
+    for (std::size_t rank = 0; rank < mostLeadingFigures; ++rank)
+        for (const Finding& finding : findings.studies)
+            if (finding.report && rank < finding.report->figures.size())
+                keys << figureKey(*finding.study, finding.report->figures[rank]);
+    keys.removeDuplicates();
+    keys.removeIf([&](const QString& key) {
+        const Figure* figure = findings.figure(key);
+        return !figure || std::holds_alternative<std::monostate>(figure->value);
+    });
+    return keys.mid(0, mostLeadingFigures);
+}
+
+Report overviewOf(const Findings& findings)
+{
+    Report overview{.title = findings.name()};
+    const Finding* lead = leadOf(findings);
+    if (!lead)
+        return overview;
+    overview.headline = lead->report->headline;
+    overview.basis = lead->report->basis;
+    for (const QString& key : leadingKeys(findings)) {
+        overview.figures.push_back(*findings.figure(key));
+        overview.figures.back().key = key;
+    }
+    overview.sections = {evidenceOf(*lead->report)};
+    overview.risks = risksOf(findings, *lead);
+    return overview;
+}
+
+Table answersOf(const Findings& findings)
+{
+    Table table{.key = "answers", .title = tr("What each study found"), .columns = {{tr("Study")}, {tr("Answer")}}};
+    const Finding* lead = leadOf(findings);
+    for (const Finding& finding : findings.studies) {
+        if (&finding == lead)
+            continue;
+        if (finding.report)
+            table.rows.push_back(
+                {finding.study->title, finding.report->basis.isEmpty()
+                                           ? finding.report->headline
+                                           : tr("%1 (%2)").arg(finding.report->headline, finding.report->basis)});
+        else if (finding.failed || finding.study->key == "budget")
+            table.rows.push_back({finding.study->title, tr("No answer. %1").arg(finding.problem)});
+    }
+    return table;
+}
+
+} // namespace headroom

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/study/findings.h"
+
+namespace headroom {
+
+// The figures that a decision rests on, as figureKey() names them: those that the findings have.
+QStringList leadingKeys(const Findings& findings);
+
+// A scenario at a glance: what the Overview page and a report's first page show. Its figures have the keys of
+// figureKey(). Its one section has the charts and the table that back the headline.
+Report overviewOf(const Findings& findings);
+
+// A row for each study that has an answer or should have one: its title and its answer.
+Table answersOf(const Findings& findings);
+
+} // namespace headroom

@@ -1,0 +1,269 @@
+#include "core/study/sweep.h"
+
+#include "core/scenario/scenario_json.h"
+#include "core/study/compare.h"
+
+#include <QRegularExpression>
+
+namespace headroom {
+namespace {
+
+constexpr qsizetype mostPoints = 1000;
+
+// The runs of a sweep. The first field's values change fastest.
+struct SweepGrid {
+    const std::vector<Variation>& variations;
+    std::vector<Findings> points;
+
+    qsizetype width() const { return variations.front().values.size(); }
+    QJsonValue valueAt(qsizetype point, std::size_t variation) const
+    {
+        return variations[variation].values[variation == 0 ? point % width() : point / width()];
+    }
+};
+
+struct Outcome {
+    QString key;
+    Figure sample;
+    bool varies = false;
+};
+
+Unit unitOfField(const Field& field)
+{
+    const bool isNumber = field.type == Field::Type::Number || field.type == Field::Type::Integer;
+    return isNumber ? Unit(Quantity::Number, field.unit) : Unit();
+}
+
+Value cellOf(const QJsonValue& value)
+{
+    return value.isDouble() ? Value(value.toDouble()) : value.isNull() ? tr("default") : valueText(value);
+}
+
+QString settingText(const Variation& variation, const QJsonValue& value)
+{
+    const Field& field = fieldAt(variation.path);
+    return field.label + ' ' + display(cellOf(value), unitOfField(field));
+}
+
+QString pointText(const SweepGrid& grid, qsizetype point)
+{
+    QStringList settings;
+    for (std::size_t i = 0; i < grid.variations.size(); ++i)
+        settings << settingText(grid.variations[i], grid.valueAt(point, i));
+    return settings.join(", ");
+}
+
+std::vector<Outcome> outcomesOf(const SweepGrid& grid)
+{
+    std::vector<Outcome> outcomes;
+    for (const Findings& point : grid.points)
+        for (const Finding& finding : point.studies)
+            for (const Figure& figure : finding.report ? finding.report->figures : std::vector<Figure>())
+                if (const QString key = figureKey(*finding.study, figure);
+                    !std::ranges::count(outcomes, key, &Outcome::key))
+                    outcomes.push_back({key, figure});
+    for (Outcome& outcome : outcomes)
+        outcome.varies = std::ranges::any_of(grid.points, [&](const Findings& point) {
+            return figureJson(point.figure(outcome.key)) != figureJson(&outcome.sample);
+        });
+    return outcomes;
+}
+
+double numberAt(const Findings& point, const Outcome& outcome)
+{
+    const Figure* figure = point.figure(outcome.key);
+    return figure && std::holds_alternative<double>(figure->value) ? std::get<double>(figure->value) : NAN;
+}
+
+Chart sweepChart(const SweepGrid& grid, const Outcome& outcome)
+{
+    const Variation& across = grid.variations.front();
+    const Field& field = fieldAt(across.path);
+    const bool numeric = std::ranges::all_of(across.values, [](const auto& value) { return value.isDouble(); });
+    Chart chart{tr("%1 against %2").arg(outcome.sample.label, field.label),
+                {field.label, unitOfField(field)},
+                {outcome.sample.label, outcome.sample.unit}};
+    std::map<double, qsizetype> columnAtX;
+    for (qsizetype column = 0; column < grid.width(); ++column) {
+        columnAtX[numeric ? across.values[column].toDouble() : static_cast<double>(column)] = column;
+        if (!numeric)
+            chart.x.categories << display(cellOf(across.values[column]), {});
+    }
+    for (qsizetype first = 0; first < std::ssize(grid.points); first += grid.width()) {
+        Layer layer{.kind = numeric ? Layer::Kind::Line : Layer::Kind::Bars,
+                    .tone = static_cast<int>(first / grid.width())};
+        if (grid.variations.size() > 1)
+            layer.name = settingText(grid.variations[1], grid.valueAt(first, 1));
+        for (const auto& [x, column] : columnAtX)
+            if (const double y = numberAt(grid.points[first + column], outcome); !std::isnan(y)) {
+                layer.x << x;
+                layer.y << y;
+            }
+        chart.layers.push_back(layer);
+        if (numeric)
+            chart.layers.push_back({.kind = Layer::Kind::Points, .x = layer.x, .y = layer.y, .tone = layer.tone});
+    }
+    return chart;
+}
+
+// Why a point has no answer, or else its gravest risk.
+QString cautionAt(const Findings& point)
+{
+    QString caution;
+    for (const Finding& finding : point.studies) {
+        if (finding.failed)
+            return finding.problem;
+        if (finding.report && caution.isEmpty())
+            caution = finding.report->risks.value(0);
+    }
+    return caution;
+}
+
+Table sweepTable(const SweepGrid& grid, const std::vector<Outcome>& outcomes)
+{
+    Table table{.key = "points", .title = tr("Each point")};
+    for (const Variation& variation : grid.variations)
+        table.columns.push_back({fieldAt(variation.path).label, unitOfField(fieldAt(variation.path)), variation.path});
+    for (const Outcome& outcome : outcomes)
+        table.columns.push_back({outcome.sample.label, outcome.sample.unit, outcome.sample.help});
+    const bool cautioned =
+        std::ranges::any_of(grid.points, [](const Findings& one) { return !cautionAt(one).isEmpty(); });
+    if (cautioned)
+        table.columns.push_back({tr("Caution")});
+    for (const Findings& point : grid.points) {
+        std::vector<Value> row;
+        for (std::size_t i = 0; i < grid.variations.size(); ++i)
+            row.push_back(cellOf(grid.valueAt(std::ssize(table.rows), i)));
+        for (const Outcome& outcome : outcomes)
+            row.push_back(point.figure(outcome.key) ? point.figure(outcome.key)->value : Value());
+        if (cautioned)
+            row.emplace_back(cautionAt(point));
+        table.rows.push_back(row);
+    }
+    return table;
+}
+
+QJsonObject sweepJson(const SweepGrid& grid, const std::vector<Outcome>& outcomes)
+{
+    QJsonArray points;
+    for (const Findings& point : grid.points) {
+        QJsonObject inputs;
+        for (std::size_t i = 0; i < grid.variations.size(); ++i)
+            inputs[grid.variations[i].path] = grid.valueAt(points.size(), i);
+        QJsonObject results;
+        for (const Outcome& outcome : outcomes)
+            results[outcome.key] = figureJson(point.figure(outcome.key));
+        points << QJsonObject{{"inputs", inputs}, {"results", results}, {"caution", cautionAt(point)}};
+    }
+    return {{"points", points}};
+}
+
+void leadWithRange(const SweepGrid& grid, const Outcome& outcome, Report& report)
+{
+    std::vector<qsizetype> known;
+    for (qsizetype i = 0; i < std::ssize(grid.points); ++i)
+        if (!std::isnan(numberAt(grid.points[i], outcome)))
+            known.push_back(i);
+    const auto number = [&](qsizetype i) { return numberAt(grid.points[i], outcome); };
+    const auto end = [&](const QString& key, const QString& label, qsizetype i) {
+        return Figure{key, label.arg(outcome.sample.label), number(i), outcome.sample.unit, pointText(grid, i)};
+    };
+    const Figure least = end("least", tr("%1, least"), std::ranges::min(known, {}, number));
+    const Figure most = end("most", tr("%1, most"), std::ranges::max(known, {}, number));
+    const QString low = display(least.value, least.unit);
+    report.figures = {least, most};
+    report.headline = least.value == most.value
+                          ? tr("%1: %2 throughout.").arg(outcome.sample.label, low)
+                          : tr("%1: from %2 at %3 to %4 at %5.")
+                                .arg(outcome.sample.label, low, least.note, display(most.value, most.unit), most.note);
+}
+
+} // namespace
+
+Variation parseVariation(const QString& path, const QString& values)
+{
+    static const QRegularExpression rangePattern(R"(^\s*([^,]+?)\s*\.\.\s*([^,:]+?)\s*:\s*(\d{1,9})\s*$)");
+    const Field& field = fieldAt(path);
+    Variation variation{path};
+    const QRegularExpressionMatch range = rangePattern.match(values);
+    if (range.hasMatch() && unitOfField(field).quantity == Quantity::Number) {
+        const double from = parseValue(field, range.captured(1), path).toDouble();
+        const double to = parseValue(field, range.captured(2), path).toDouble();
+        const int count = range.captured(3).toInt();
+        if (count < 2 || count > mostPoints)
+            throw Error(tr("A range of %1 takes 2 to %2 points.").arg(path, QString::number(mostPoints)));
+        for (int i = 0; i < count; ++i) {
+            const double value = std::lerp(from, to, static_cast<double>(i) / (count - 1));
+            // Twelve digits make 0.30000000000000004 the 0.3 that was meant.
+            const double tidy =
+                field.type == Field::Type::Integer ? std::round(value) : QString::number(value, 'g', 12).toDouble();
+            if (!variation.values.contains(tidy))
+                variation.values << tidy;
+        }
+        return variation;
+    }
+    for (const QString& text : values.split(',', Qt::SkipEmptyParts))
+        variation.values << parseValue(field, text.trimmed(), path);
+    if (variation.values.isEmpty())
+        throw Error(tr("Give the values of %1 to try, such as 100,200,500 or 100..500:5.").arg(path));
+    return variation;
+}
+
+StudyList studiesMovedBy(const std::vector<Variation>& variations)
+{
+    // The budget reruns two other studies many times, so it does not answer for the parts that are theirs.
+    const QStringList borrowed{"workloads", "placement", "demand", "autoscale"};
+    StudyList moved = mainStudies();
+    std::erase_if(moved, [&](const Study* study) {
+        return std::ranges::none_of(variations, [&](const Variation& variation) {
+            const QString part = variation.path.section('.', 0, 0).section('[', 0, 0);
+            return study->reads.contains(part) && !(study->key == "budget" && borrowed.contains(part));
+        });
+    });
+    return moved;
+}
+
+Report sweep(const Inquiry& inquiry, const std::vector<Variation>& variations, const StudyList& studies,
+             CurveCache& curves, const Progress& progress)
+{
+    if (variations.empty() || variations.size() > 2 ||
+        (variations.size() == 2 && variations[0].path == variations[1].path))
+        throw Error(tr("A sweep varies one field, or two different ones."));
+    if (studies.empty())
+        throw Error(tr("No study reads %1.").arg(variations.front().path));
+    SweepGrid grid{variations};
+    const qsizetype count = grid.width() * (variations.size() == 2 ? variations[1].values.size() : 1);
+    if (count > mostPoints)
+        throw Error(tr("This sweep has %1 points; the most is %2.").arg(count).arg(mostPoints));
+
+    std::vector<Inquiry> inquiries;
+    for (qsizetype point = 0; point < count; ++point) {
+        QJsonObject scenario = inquiry.scenario;
+        for (std::size_t i = 0; i < variations.size(); ++i)
+            setValue(scenario, variations[i].path, grid.valueAt(point, i));
+        scenario["name"] = pointText(grid, point);
+        inquiries.push_back({scenario, inquiry.traces});
+    }
+    grid.points = examine(inquiries, studies, curves, Depth::Answer, progress);
+
+    Report report{
+        .title = tr("Sweep"), .basis = counted(count, tr("%1 run"), tr("%1 runs")), .notices = failuresOf(grid.points)};
+    const std::vector<Outcome> outcomes = outcomesOf(grid);
+    std::vector<Outcome> plotted = outcomes;
+    std::erase_if(plotted, [&](const Outcome& outcome) {
+        return std::ranges::all_of(grid.points,
+                                   [&](const Findings& point) { return std::isnan(numberAt(point, outcome)); });
+    });
+    std::ranges::stable_partition(plotted, &Outcome::varies);
+    Section section{.title = tr("Sweep"), .tables = {sweepTable(grid, outcomes)}};
+    for (const Outcome& outcome : plotted)
+        if (section.charts.empty() || (outcome.varies && section.charts.size() < 6))
+            section.charts.push_back(sweepChart(grid, outcome));
+    if (!plotted.empty())
+        leadWithRange(grid, plotted.front(), report);
+    report.sections = {section};
+    report.json = sweepJson(grid, outcomes);
+    return report;
+}
+
+} // namespace headroom

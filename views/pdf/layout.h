@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/study/dossier.h"
+#include "views/pdf/block.h"
+
+#include <QPageSize>
+
+namespace headroom::pdf {
+
+struct Document {
+    QString title;
+    QPageSize paper;
+    std::vector<Block> pages;
+
+    QSizeF pageSize() const;
+};
+
+// The summary on one page, then the chapters. It may run on any thread.
+Document layOut(const Dossier& dossier, QPageSize::PageSizeId paper, const Progress& progress = {});
+
+// The dossier's summary, cut down until it fits in `room`.
+Block summaryPage(const Dossier& dossier, QSizeF room);
+
+// What stands under a table of which only some rows are shown.
+Block cutNote(const Table& table, std::size_t shown, const QString& csvPrefix, double width);
+
+} // namespace headroom::pdf
