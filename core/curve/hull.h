@@ -7,8 +7,8 @@ namespace headroom::curve {
 
 // Consecutive requests: the time from the first to the last, and all their work.
 struct Window {
-    double nanos = 0;
-    double work = 0;
+    double nanos; // no defaults, so that scratch arrays cost nothing
+    double work;
 
     Window operator+(const Window& other) const { return {nanos + other.nanos, work + other.work}; }
 };

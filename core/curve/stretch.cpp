@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <numeric>
 #include <utility>
 
@@ -24,45 +25,53 @@ struct Run {
     }
 };
 
-// Two doubles in one register, on every processor that the compilers support.
-using Pair = double __attribute__((vector_size(16)));
-constexpr std::size_t pairsAtOnce = 4;
-constexpr std::size_t edgesAtOnce = 2 * pairsAtOnce;
+constexpr std::size_t edgesAtOnce = 8;
 constexpr std::size_t mostEdgesTried = 4 * edgesAtOnce;
 
 // A tie, as in steady traffic, must pass in spite of rounding.
 constexpr double tieTolerance = 1e-13;
 
-// Whether the run passes the bucket of each edge between up to edgesAtOnce + 1 vertices.
-bool passesBuckets(const Run& run, std::span<const Window> vertices)
+using Lanes = std::array<double, edgesAtOnce>;
+
+// The highest level of a bucket that drains at each of the rates. The widest vectors that the processor has are chosen
+// when the program loads, which is too early for the thread sanitizer.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
+[[gnu::target_clones("avx2", "default")]]
+#endif
+Lanes peakLevels(const Run& run, const Lanes& perNano)
 {
-    std::array<Pair, pairsAtOnce> rate{};
-    std::array<Pair, pairsAtOnce> level{};
-    std::array<Pair, pairsAtOnce> peak{};
-    std::array<double, edgesAtOnce> bucket{};
-    for (std::size_t at = 0; at + 1 < vertices.size(); ++at) {
-        const Edge edge = edgeBetween(vertices[at], vertices[at + 1]);
-        rate[at / 2][at % 2] = edge.perNano;
-        bucket[at] = edge.burst + tieTolerance * vertices[at + 1].work;
-    }
+    using Quad = double __attribute__((vector_size(4 * sizeof(double))));
+    using Quads = std::array<Quad, edgesAtOnce / 4>;
+    const auto rate = std::bit_cast<Quads>(perNano);
+    Quads level{};
+    Quads peak{};
     Nanos before = run.time.front();
     for (std::size_t request = 0; request < run.count(); ++request) {
         const auto pause = static_cast<double>(run.time[request] - before);
         const double work = run.work[request];
-        const Pair alone{work, work};
+        const Quad alone{work, work, work, work};
         before = run.time[request];
-#pragma GCC unroll 4
-        for (std::size_t pair = 0; pair < pairsAtOnce; ++pair) {
-            const Pair queued = level[pair] + (alone - rate[pair] * pause);
-            level[pair] = queued > alone ? queued : alone;
-            peak[pair] = peak[pair] > level[pair] ? peak[pair] : level[pair];
+        for (std::size_t quad = 0; quad < rate.size(); ++quad) {
+            const Quad queued = level[quad] + (alone - rate[quad] * pause);
+            level[quad] = queued > alone ? queued : alone;
+            peak[quad] = peak[quad] > level[quad] ? peak[quad] : level[quad];
         }
     }
+    return std::bit_cast<Lanes>(peak);
+}
+
+// Whether the run passes the bucket of each edge between up to edgesAtOnce + 1 vertices.
+bool passesBuckets(const Run& run, std::span<const Window> vertices)
+{
+    Lanes perNano{};
+    Lanes bucket;
+    bucket.fill(std::numeric_limits<double>::infinity());
     for (std::size_t at = 0; at + 1 < vertices.size(); ++at) {
-        if (peak[at / 2][at % 2] > bucket[at])
-            return false;
+        const Edge edge = edgeBetween(vertices[at], vertices[at + 1]);
+        perNano[at] = edge.perNano;
+        bucket[at] = edge.burst + tieTolerance * vertices[at + 1].work;
     }
-    return true;
+    return std::ranges::equal(peakLevels(run, perNano), bucket, std::less_equal());
 }
 
 // The start of a hull, as far as windows with this much work can reach.
@@ -84,11 +93,10 @@ bool staysUnder(const Run& run, double work, std::span<const Window> hull)
     return true;
 }
 
-// All of a run's stretch but `inside`.
-Stretch outline(const Run& run)
+// Fills in the windows that start with the run's first request, and those that end with its last. Returns its largest
+// work.
+double listEnds(const Run& run, std::span<Window> heads, std::span<Window> tails)
 {
-    static thread_local std::array<Window, runRequests> heads;
-    static thread_local std::array<Window, runRequests> tails;
     const Nanos first = run.time.front();
     const Nanos last = run.time.back();
     double headWork = 0;
@@ -101,12 +109,17 @@ Stretch outline(const Run& run)
         heads[front] = {static_cast<double>(run.time[front] - first), headWork};
         tails[front] = {static_cast<double>(last - run.time[back]), tailWork};
     }
-    return {.first = first,
-            .last = last,
-            .work = headWork,
-            .largest = largest,
-            .heads = hullOf(std::span(heads).first(run.count())),
-            .tails = hullOf(std::span(tails).first(run.count()))};
+    return largest;
+}
+
+// All of a run's stretch but `inside`.
+Stretch outline(const Run& run)
+{
+    std::array<Window, 2 * runRequests> scratch;
+    const auto heads = std::span(scratch).first(run.count());
+    const auto tails = std::span(scratch).last(run.count());
+    const double largest = listEnds(run, heads, tails);
+    return {run.time.front(), run.time.back(), heads.back().work, largest, hullOf(heads), hullOf(tails)};
 }
 
 // The run's stretch, whose `inside` may lack the windows that `known` already beats.

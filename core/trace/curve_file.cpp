@@ -1,6 +1,7 @@
 #include "core/trace/curve_file.h"
 
 #include "core/base/error.h"
+#include "core/trace/curve_file_json.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -13,14 +14,6 @@ namespace {
 
 constexpr auto curveFileMark = "headroom_curves";
 constexpr int curveFileVersion = 1;
-
-QJsonObject curveJson(const Curve& curve)
-{
-    QJsonArray points;
-    for (const CurvePoint& point : curve.points)
-        points.append(QJsonArray{point.rate, point.burst});
-    return {{"mean_rate", curve.meanRate}, {"largest", curve.largest}, {"points", points}};
-}
 
 QByteArray jsonLine(const QJsonObject& object)
 {
@@ -94,6 +87,27 @@ qint64 readCurveHeader(const QJsonObject& header)
 
 } // namespace
 
+QJsonObject toJson(const Curve& curve)
+{
+    QJsonArray points;
+    for (const CurvePoint& point : curve.points)
+        points.append(QJsonArray{point.rate, point.burst});
+    return {{"mean_rate", curve.meanRate}, {"largest", curve.largest}, {"points", points}};
+}
+
+QJsonArray toJson(const std::vector<RecordedStageCurve>& stages)
+{
+    QJsonArray list;
+    for (const RecordedStageCurve& stage : stages) {
+        QJsonObject json = toJson(stage.curve);
+        json["class"] = stage.serverClass;
+        json["stage"] = stage.stage;
+        json["costs"] = QString::fromLatin1(stage.costKey);
+        list.append(json);
+    }
+    return list;
+}
+
 bool isCurveFile(QByteArrayView start)
 {
     const QByteArray head = start.first(std::min<qsizetype>(start.size(), 32)).toByteArray();
@@ -132,19 +146,11 @@ QByteArray formatCurveFile(const std::vector<RecordedCurves>& workloads)
     QByteArray content =
         jsonLine({{curveFileMark, curveFileVersion}, {"workloads", static_cast<qint64>(workloads.size())}});
     for (const RecordedCurves& workload : workloads) {
-        QJsonArray stages;
-        for (const RecordedStageCurve& stage : workload.stages) {
-            QJsonObject json = curveJson(stage.curve);
-            json["class"] = stage.serverClass;
-            json["stage"] = stage.stage;
-            json["costs"] = QString::fromLatin1(stage.costKey);
-            stages.append(json);
-        }
         content += jsonLine({{"workload", workload.name},
-                             {"size", curveJson(workload.sizeCurve)},
+                             {"size", toJson(workload.sizeCurve)},
                              {"size_unit", workload.sizeUnit},
                              {"notices", QJsonArray::fromStringList(workload.notices)},
-                             {"stages", stages}});
+                             {"stages", toJson(workload.stages)}});
     }
     return content;
 }

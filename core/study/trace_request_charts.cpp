@@ -1,0 +1,167 @@
+#include "core/base/parallel.h"
+#include "core/curve/curve.h"
+#include "core/study/trace_chart_parts.h"
+#include "core/study/trace_units.h"
+
+namespace headroom {
+namespace {
+
+// 1, 2 or 5 times a power of ten, in nanoseconds.
+Nanos roundStep(Nanos least)
+{
+    for (Nanos power = 1;; power *= 10) {
+        for (const Nanos step : {power, 2 * power, 5 * power}) {
+            if (step >= least)
+                return step;
+        }
+    }
+}
+
+// The work that one block adds to consecutive intervals.
+struct BinnedWork {
+    Nanos firstBin = 0;
+    std::vector<double> work;
+};
+
+BinnedWork binWork(const RequestBlock& block, const StageCost& cost, TimeRange range, Nanos step)
+{
+    if (block.totals.last < range.from || block.totals.first >= range.to)
+        return {};
+    const Requests requests = unpack(block);
+    const std::vector<double> work = cost.work(requests);
+    const auto indexOf = [&](Nanos time) {
+        return std::ranges::lower_bound(requests.time, time) - requests.time.begin();
+    };
+    BinnedWork binned{.firstBin = std::max<Nanos>(block.totals.first - range.from, 0) / step};
+    for (Nanos from = range.from + binned.firstBin * step; from <= block.totals.last && from < range.to; from += step)
+        binned.work.push_back(std::reduce(work.begin() + indexOf(from), work.begin() + indexOf(from + step)));
+    return binned;
+}
+
+// From the mean rate, below which no bucket lasts, to `highest`. Straight pieces bend on logarithmic axes, so there are
+// points between the vertices.
+Layer curveLine(const Curve& curve, double highest)
+{
+    constexpr int samples = 120;
+    std::vector<double> rates;
+    for (int sample = 0; sample <= samples; ++sample)
+        rates.push_back(curve.meanRate * std::pow(highest / curve.meanRate, static_cast<double>(sample) / samples));
+    for (const CurvePoint& point : curve.points) {
+        if (point.rate > curve.meanRate && point.rate < highest)
+            rates.push_back(point.rate);
+    }
+    std::ranges::sort(rates);
+    Layer layer;
+    for (const double rate : rates) {
+        layer.x << rate;
+        layer.y << burstAt(curve, rate);
+    }
+    return layer;
+}
+
+class RequestCharts : public TraceCharts {
+public:
+    RequestCharts(TracePtr trace, const TraceView& view, std::shared_ptr<CurveCache> curves)
+        : m_trace(std::move(trace)),
+          m_curves(std::move(curves)),
+          m_stage(view.stage ? view.stage->name : QString()),
+          m_units(view.stage ? WorkUnits() : WorkUnits::ofSizes(m_trace->info.sizeUnit))
+    {
+        const StageCost cost = view.stage ? StageCost(*view.stage) : StageCost();
+        const bool reads = view.ops == TraceView::Ops::Reads || view.ops == TraceView::Ops::Apart;
+        const bool writes = view.ops == TraceView::Ops::Writes || view.ops == TraceView::Ops::Apart;
+        for (const std::size_t member : view.members) {
+            const QString& name = m_trace->info.members.at(static_cast<qsizetype>(member));
+            if (view.ops == TraceView::Ops::All)
+                m_lines.push_back({name, member, cost});
+            if (reads)
+                m_lines.push_back({tr("%1, reads").arg(name), member, cost.only(Op::Read)});
+            if (writes)
+                m_lines.push_back({tr("%1, writes").arg(name), member, cost.only(Op::Write)});
+        }
+    }
+
+    Chart timeline(TimeRange range, const Progress& progress) const override
+    {
+        range = within(m_trace->info, range);
+        const Nanos step = roundStep((range.to - range.from) / timelineColumns);
+        range.from -= (range.from % step + step) % step;
+        const Nanos bins = (range.to - range.from + step - 1) / step;
+        range.to = range.from + bins * step;
+
+        Chart chart{.title = tr("Load in each %1").arg(display(toSeconds(step), Quantity::Seconds)),
+                    .x = timeAxis(m_trace->info),
+                    .y = {m_stage.isEmpty() ? tr("Throughput") : tr("Load on %1").arg(m_stage), m_units.rate}};
+        if (m_trace->streams.empty() || bins == 0)
+            return chart;
+        for (const Line& line : m_lines) {
+            Layer layer{.name = line.name, .kind = Layer::Kind::Steps, .y = loadOf(line, range, step, progress)};
+            layer.y << layer.y.back();
+            for (Nanos bin = 0; bin <= bins; ++bin)
+                layer.x << toSeconds(range.from + bin * step);
+            chart.layers.push_back(std::move(layer));
+        }
+        return chart;
+    }
+
+    Chart profile(TimeRange range, const Progress& progress) const override
+    {
+        std::vector<Curve> curves(m_lines.size());
+        const auto compute = [&](std::size_t at) {
+            const Line& line = m_lines[at];
+            curves[at] = m_curves->curves(*m_trace, line.member, {&line.cost, 1}, range, progress.silent()).front();
+        };
+        parallelFor(curves.size(), compute, progress);
+
+        // Requests a nanosecond apart put vertices at rates that nobody would grant.
+        double highest = 0;
+        for (const Curve& curve : curves)
+            highest =
+                std::max(highest, std::clamp(curve.points.back().rate, 10 * curve.meanRate, 1000 * curve.meanRate));
+        Chart chart{.title = titleFor(tr("Burst to allow at each rate, from the mean up"), m_trace->info, range),
+                    .x = {m_stage.isEmpty() ? tr("Rate") : tr("Share of %1").arg(m_stage), m_units.rate, true},
+                    .y = {tr("Burst"), m_units.amount, true}};
+        for (std::size_t at = 0; at < curves.size(); ++at) {
+            chart.layers.push_back(curves[at].meanRate > 0 ? curveLine(curves[at], highest) : Layer());
+            chart.layers.back().name = m_lines[at].name;
+        }
+        return chart;
+    }
+
+private:
+    struct Line {
+        QString name;
+        std::size_t member = 0;
+        StageCost cost;
+    };
+
+    // Work a second in each step of the range.
+    QList<double> loadOf(const Line& line, TimeRange range, Nanos step, const Progress& progress) const
+    {
+        const std::vector<RequestBlock>& blocks = m_trace->streams[line.member].blocks;
+        std::vector<BinnedWork> parts(blocks.size());
+        parallelFor(
+            blocks.size(), [&](std::size_t at) { parts[at] = binWork(blocks[at], line.cost, range, step); }, progress);
+        QList<double> load((range.to - range.from) / step, 0.0);
+        for (const BinnedWork& part : parts) {
+            for (Nanos bin = 0; bin < std::ssize(part.work); ++bin)
+                load[part.firstBin + bin] += part.work[bin] / toSeconds(step);
+        }
+        return load;
+    }
+
+    TracePtr m_trace;
+    std::shared_ptr<CurveCache> m_curves;
+    QString m_stage;
+    WorkUnits m_units;
+    std::vector<Line> m_lines;
+};
+
+} // namespace
+
+std::unique_ptr<TraceCharts> requestCharts(TracePtr trace, const TraceView& view, std::shared_ptr<CurveCache> curves)
+{
+    return std::make_unique<RequestCharts>(std::move(trace), view, std::move(curves));
+}
+
+} // namespace headroom

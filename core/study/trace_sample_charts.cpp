@@ -1,0 +1,152 @@
+#include "core/base/parallel.h"
+#include "core/study/trace_chart_parts.h"
+#include "core/study/trace_measures.h"
+#include "core/study/trace_units.h"
+
+namespace headroom {
+namespace {
+
+struct SampleLine {
+    std::shared_ptr<const Series> series;
+    Nanos step = 0; // the usual one
+
+    std::size_t firstFrom(Nanos time) const
+    {
+        return std::ranges::lower_bound(series->time, time) - series->time.begin();
+    }
+    Nanos heldUntil(std::size_t sample) const { return series->time[sample] + heldFor(*series, sample, step); }
+};
+
+// The lowest and the highest sample of each column of pixels, so that no peak is lost. The line breaks at gaps.
+Layer reducedLine(const SampleLine& line, TimeRange range)
+{
+    const Series& series = *line.series;
+    Layer layer{.name = series.name, .kind = Layer::Kind::Steps};
+    const auto add = [&](Nanos time, double value) {
+        layer.x << toSeconds(time);
+        layer.y << value;
+    };
+    const Nanos column = (range.to - range.from) / timelineColumns + 1;
+    // One sample beyond each end, so that the line reaches the edges.
+    const std::size_t end = std::min(line.firstFrom(range.to) + 1, series.time.size());
+    for (std::size_t from = std::max<std::size_t>(line.firstFrom(range.from), 1) - 1; from < end;) {
+        const std::size_t to = std::min(line.firstFrom(series.time[from] + column), end);
+        const auto values = series.value.begin();
+        const auto [lowest, highest] = std::minmax_element(values + from, values + to);
+        for (const auto sample : {std::min(lowest, highest), std::max(lowest, highest)})
+            add(series.time[sample - values], *sample);
+        add(series.time[to - 1], series.value[to - 1]);
+        if (to < series.time.size() && line.heldUntil(to - 1) < series.time[to]) {
+            add(line.heldUntil(to - 1), series.value[to - 1]);
+            add(line.heldUntil(to - 1), std::numeric_limits<double>::quiet_NaN());
+        }
+        from = to;
+    }
+    return layer;
+}
+
+// The load duration curve: for each level, the share of the time at or above it.
+Layer durationLine(const SampleLine& line, TimeRange range)
+{
+    constexpr std::size_t levels = 500;
+    const Series& series = *line.series;
+    Layer layer{.name = series.name, .kind = Layer::Kind::Steps};
+    const std::size_t from = line.firstFrom(range.from);
+    const std::size_t to = line.firstFrom(range.to);
+    if (from >= to)
+        return layer;
+    const auto [lowest, highest] = std::ranges::minmax(std::span(series.value).subspan(from, to - from));
+    const double perValue = highest > lowest ? (levels - 1) / (highest - lowest) : 0;
+
+    struct Level {
+        double heldNanos = 0;
+        double peak = std::numeric_limits<double>::lowest();
+    };
+    std::vector<Level> falling(levels);
+    double allNanos = 0;
+    for (std::size_t sample = from; sample < to; ++sample) {
+        const double depth = (highest - series.value[sample]) * perValue;
+        Level& level = falling[depth < levels ? static_cast<std::size_t>(depth) : levels - 1];
+        const Nanos until = std::min(line.heldUntil(sample), range.to);
+        const auto held = static_cast<double>(std::max<Nanos>(until - series.time[sample], 1));
+        level = {level.heldNanos + held, std::max(level.peak, series.value[sample])};
+        allNanos += held;
+    }
+    double aboveNanos = 0;
+    for (const Level& level : falling) {
+        if (level.heldNanos > 0) {
+            layer.x << aboveNanos / allNanos;
+            layer.y << level.peak;
+            aboveNanos += level.heldNanos;
+        }
+    }
+    layer.x << 1;
+    layer.y << layer.y.back();
+    return layer;
+}
+
+class SampleCharts : public TraceCharts {
+public:
+    SampleCharts(TracePtr trace, const TraceView& view) : m_trace(std::move(trace))
+    {
+        const TraceKind kind = m_trace->info.kind;
+        const std::vector<std::size_t> members = kind == TraceKind::Jobs ? std::vector<std::size_t>{0} : view.members;
+        m_lines.resize(members.size());
+        parallelFor(members.size(), [&](std::size_t at) {
+            SampleLine& line = m_lines[at];
+            line.series = kind == TraceKind::Series
+                              ? std::shared_ptr<const Series>(m_trace, &m_trace->series.at(members[at]))
+                              : std::make_shared<const Series>(measuredSeries(*m_trace, view.measure, members[at]));
+            // What jobs want changes at their own times, and has no gaps.
+            line.step = kind == TraceKind::Jobs ? m_trace->info.last - m_trace->info.first : medianStep(*line.series);
+        });
+
+        QStringList units;
+        for (const SampleLine& line : m_lines)
+            units << line.series->unit;
+        units.removeDuplicates();
+        const QString label = measuresOf(*m_trace).value(static_cast<qsizetype>(view.measure), tr("Demand"));
+        m_values = {units.size() > 1 ? tr("%1, in different units").arg(label) : label,
+                    unitOfSymbol(units.size() == 1 ? units.front() : QString())};
+    }
+
+    Chart timeline(TimeRange range, const Progress& progress) const override
+    {
+        return {.title = tr("Over time"),
+                .x = timeAxis(m_trace->info),
+                .y = m_values,
+                .layers = layersOf(reducedLine, range, progress)};
+    }
+
+    Chart profile(TimeRange range, const Progress& progress) const override
+    {
+        return {.title = titleFor(tr("How much of the time each level is reached"), m_trace->info, range),
+                .x = {.label = tr("Share of the time"), .unit = Quantity::Share, .low = 0, .high = 1},
+                .y = m_values,
+                .layers = layersOf(durationLine, range, progress)};
+    }
+
+private:
+    std::vector<Layer> layersOf(Layer (*draw)(const SampleLine&, TimeRange), TimeRange range,
+                                const Progress& progress) const
+    {
+        std::vector<Layer> layers(m_lines.size());
+        parallelFor(
+            layers.size(), [&](std::size_t at) { layers[at] = draw(m_lines[at], within(m_trace->info, range)); },
+            progress);
+        return layers;
+    }
+
+    TracePtr m_trace;
+    std::vector<SampleLine> m_lines;
+    Axis m_values;
+};
+
+} // namespace
+
+std::unique_ptr<TraceCharts> sampleCharts(TracePtr trace, const TraceView& view)
+{
+    return std::make_unique<SampleCharts>(std::move(trace), view);
+}
+
+} // namespace headroom
