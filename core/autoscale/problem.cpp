@@ -13,9 +13,22 @@ std::vector<double> totalDemand(const Problem& problem)
     return total;
 }
 
+double smallestCapacity(const Problem& problem)
+{
+    return std::ranges::min_element(problem.pools, {},
+                                    [](const Pool& pool) { return std::pair(pool.count == 0, pool.capacity); })
+        ->capacity;
+}
+
+double loadUnit(const Problem& problem)
+{
+    return problem.settings.loadUnit.value_or(smallestCapacity(problem) / 100);
+}
+
 bool knowsPower(const Problem& problem)
 {
-    return std::ranges::none_of(problem.pools, [](const Pool& pool) { return pool.power.watts.empty(); });
+    return std::ranges::none_of(problem.pools,
+                                [](const Pool& pool) { return pool.count != 0 && pool.power.watts.empty(); });
 }
 
 } // namespace headroom::autoscale

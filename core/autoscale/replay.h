@@ -9,6 +9,8 @@ namespace headroom::autoscale {
 struct Interval {
     double demand = 0;
     double served = 0;
+    double meanServed = 0; // less than `served` where demand stays below its peak for part of the interval
+    double planned = 0;    // the forecast with its margin, rounded up to load units
     int active = 0;
     int lowerBound = 0; // no placement of the same planned load has fewer servers on
     int starts = 0;     // of instances; none are counted in the first interval
@@ -22,15 +24,19 @@ struct Interval {
 struct PoolUse {
     std::vector<int> active;
     std::vector<double> served;
+    double meanActive = 0;
     int peakActive = 0;
+    int fleet = 0;        // the servers owned or, without a count, the peak number: those that are off are in standby
+    double energyKwh = 0; // with standby
 };
 
 // Sums over all intervals.
 struct ApplicationUse {
     double demand = 0;
     double unserved = 0;
-    int shortIntervals = 0;    // with any demand unserved
-    int homelessIntervals = 0; // without an instance, as no slot was free
+    double unservedWithAllOn = 0; // the part of it in intervals with no server left to switch on
+    int shortIntervals = 0;       // with any demand unserved
+    int homelessIntervals = 0;    // without an instance, as no slot was free
     int peakInstances = 0;
     int starts = 0;
 };
@@ -68,5 +74,11 @@ struct Result {
 // Runs the problem's algorithm and forecast over its demand. The placement is kept for the intervals in `snapshotsAt`,
 // which rise. Throws an Error if the problem is past the engine's limits.
 Result replay(const Problem& problem, const Progress& progress = {}, const std::vector<std::size_t>& snapshotsAt = {});
+
+Result replayWith(ScalingAlgorithm algorithm, const Problem& problem, const Progress& progress = {},
+                  const std::vector<std::size_t>& snapshotsAt = {});
+
+// The mean over the intervals after the first.
+double changesPerInterval(const Result& result);
 
 } // namespace headroom::autoscale

@@ -1,10 +1,136 @@
-#include "core/study/study.h"
+#include "core/study/autoscale_study.h"
+
+#include "core/autoscale/report.h"
+#include "core/autoscale/resample.h"
+#include "core/base/parallel.h"
+
+#include <numeric>
 
 namespace headroom {
+namespace {
+
+// Intervals times applications. More instances than about this do not fit in one JSON document.
+constexpr std::size_t mostDetailedValues = 5'000'000;
+
+std::vector<autoscale::Pool> poolsOf(const Scenario& scenario)
+{
+    std::vector<autoscale::Pool> pools;
+    for (const ServerClass& serverClass : scenario.serverClasses) {
+        const AutoscaleSpec& spec = serverClass.autoscale;
+        if (!spec.capacity)
+            continue;
+        if (spec.power.watts.size() == 1)
+            throw Error(
+                tr("power.watts of class \"%1\" needs at least two values: idle and full.").arg(serverClass.name));
+        pools.push_back(
+            {serverClass.name, serverClass.count, *spec.capacity, *spec.serverSlots, spec.power, spec.wakeS});
+    }
+    return pools;
+}
+
+void addRecordings(std::vector<autoscale::Recording>& recordings, const Demand& demand, const Trace& trace)
+{
+    const std::size_t before = recordings.size();
+    for (const Series& series : trace.series)
+        if (!series.time.empty() && (demand.member.isEmpty() || series.name == demand.member))
+            recordings.push_back({&series, demand.scale});
+    if (recordings.size() > before)
+        return;
+    if (demand.member.isEmpty() || trace.info.members.isEmpty() || trace.info.members.contains(demand.member))
+        throw Error(tr("The demand in %1 has no samples.").arg(demand.source.trace));
+    throw Error(tr("%1 has no series \"%2\". The nearest is \"%3\".")
+                    .arg(demand.source.trace, demand.member, nearest(demand.member, trace.info.members)));
+}
+
+std::vector<std::size_t> autoscaleSnapshots(const StudyRun& run, const autoscale::Problem& problem)
+{
+    if (!run.detail)
+        return run.depth == Depth::Full ? autoscale::picturedIntervals(problem) : std::vector<std::size_t>();
+    if (problem.intervals * problem.applications.size() > mostDetailedValues)
+        throw Error(tr("The instances of every interval can be listed for up to %1 intervals times applications. Set a "
+                       "longer autoscale.interval_s, or use less of the data.")
+                        .arg(display(static_cast<double>(mostDetailedValues), Quantity::Count)));
+    std::vector<std::size_t> all(problem.intervals);
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+}
+
+Report runAutoscale(const StudyRun& run)
+{
+    StudyRun loading = run;
+    loading.progress = run.progress.part(0, 0.4, tr("Reading the demand"));
+    const autoscale::Problem problem = autoscaleProblem(loading);
+    const std::vector<std::size_t> snapshots = autoscaleSnapshots(run, problem);
+
+    using enum ScalingAlgorithm;
+    std::vector<autoscale::Outcome> outcomes{{problem.settings.algorithm}};
+    for (const ScalingAlgorithm other : {Flow, ColorSets, Thresholds})
+        if (run.depth == Depth::Full && other != problem.settings.algorithm)
+            outcomes.push_back({other});
+    const Progress replaying = run.progress.part(0.4, 1, tr("Replaying the demand"));
+    parallelFor(outcomes.size(), [&](std::size_t i) {
+        outcomes[i].result = i == 0 ? autoscale::replay(problem, replaying, snapshots)
+                                    : autoscale::replayWith(outcomes[i].algorithm, problem, replaying.silent());
+    });
+
+    Report report = autoscale::answer(problem, outcomes.front().result, run.scenario.costs);
+    if (run.detail)
+        report.json["instances"] = autoscale::instancesJson(problem, outcomes.front().result);
+    if (run.depth == Depth::Full)
+        autoscale::addSections(report, problem, outcomes, run.scenario.costs);
+    return report;
+}
+
+} // namespace
+
+QString autoscaleLacks(const Scenario& scenario)
+{
+    if (scenario.demand.empty())
+        return tr("Add demand: a trace with a series for each application.");
+    bool anyCapacity = false;
+    for (const ServerClass& serverClass : scenario.serverClasses) {
+        if (serverClass.autoscale.capacity && !serverClass.autoscale.serverSlots)
+            return tr("Set the slots of server class \"%1\": how many application instances one server holds.")
+                .arg(serverClass.name);
+        anyCapacity |= serverClass.autoscale.capacity.has_value();
+    }
+    return anyCapacity ? QString() : tr("Give a server class a capacity and slots, in the unit of the demand.");
+}
+
+autoscale::Problem autoscaleProblem(const StudyRun& run)
+{
+    const Scenario& scenario = run.scenario;
+    if (const QString lack = autoscaleLacks(scenario); !lack.isEmpty())
+        throw Error(lack);
+    autoscale::Problem problem{.pools = poolsOf(scenario), .settings = scenario.autoscale};
+
+    std::vector<TraceRef> sources;
+    sources.reserve(scenario.demand.size());
+    for (const Demand& demand : scenario.demand)
+        sources.push_back(demand.source);
+    const std::vector<TracePtr> traces = loadTraces(run.traces, sources, TraceKind::Series, run.progress.part(0, 0.9));
+    std::vector<autoscale::Recording> recordings;
+    for (std::size_t i = 0; i < traces.size(); ++i) {
+        addRecordings(recordings, scenario.demand[i], *traces[i]);
+        problem.notices << traces[i]->info.notices;
+    }
+    problem.notices.removeDuplicates();
+    problem.origin = timeOrigin(traces);
+    problem.dated = traces.front()->info.clock != Clock::Relative;
+    autoscale::setDemand(problem, recordings, run.progress.part(0.9, 1));
+    return problem;
+}
 
 std::vector<Study> autoscaleStudies()
 {
-    return {};
+    return {{.key = "autoscale",
+             .title = tr("Autoscale"),
+             .question = tr("How many servers must be on through the day, and what energy does that save?"),
+             .page = "autoscale",
+             .reads = {"server_classes", "demand", "autoscale", "costs"},
+             .settings = {"autoscale", "demand", "costs"},
+             .lacks = autoscaleLacks,
+             .run = runAutoscale}};
 }
 
 } // namespace headroom

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/autoscale/layout.h"
+#include "core/base/progress.h"
+
+#include <limits>
+
+namespace headroom::autoscale {
+
+// Places unmet load without starting anything: a maximum flow over the instances that exist, by Dinic's method. A path
+// gives an application more of a server, whose other application gets more of the next, up to a server with room.
+class Router {
+public:
+    static constexpr int blocked = std::numeric_limits<int>::max();
+
+    Router(Layout& layout, Progress progress) : m_layout(layout), m_progress(std::move(progress)) {}
+
+    // Returns the applications that are still needy.
+    const std::vector<int>& route();
+
+    // The steps from a server to room, or `blocked`. Known after a route() that left some application needy.
+    int distance(int server) const { return m_servers[server].distance; }
+
+private:
+    struct Node {
+        int distance = blocked;
+        int tried = 0; // its instances before this one lead nowhere
+    };
+
+    bool measureDistances();
+    int nextGainer(int app);
+    int nextGiver(int server);
+    void augment(int app);
+    void shiftAlongPath(int app);
+
+    Layout& m_layout;
+    Progress m_progress;
+    std::vector<Node> m_servers;
+    std::vector<Node> m_apps;
+    std::vector<int> m_needy;
+    std::vector<int> m_queue;
+    std::vector<int> m_path; // instances that gain and give in turn
+};
+
+} // namespace headroom::autoscale
