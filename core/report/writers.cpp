@@ -18,13 +18,6 @@ QString quotedIfNeeded(QString text, QChar separator)
     return std::ranges::any_of(text, isSpecial) ? '"' + text.replace('"', "\"\"") + '"' : text;
 }
 
-QString spreadsheetText(const QString& text, QChar separator)
-{
-    const QStringView trimmed = QStringView(text).trimmed();
-    const bool looksLikeFormula = !trimmed.isEmpty() && QStringView(u"=+-@").contains(trimmed.front());
-    return quotedIfNeeded(looksLikeFormula ? '\'' + text : text, separator);
-}
-
 // Users' text must not move the cursor or recolor a terminal.
 QString printable(QString text)
 {
@@ -81,12 +74,19 @@ QString tableText(const Table& table, std::size_t mostRows)
 
 } // namespace
 
+QString spreadsheetCell(const QString& text, QChar separator)
+{
+    const QStringView trimmed = QStringView(text).trimmed();
+    const bool looksLikeFormula = !trimmed.isEmpty() && QStringView(u"=+-@").contains(trimmed.front());
+    return quotedIfNeeded(looksLikeFormula ? '\'' + text : text, separator);
+}
+
 QString toDelimited(const Table& table, QChar separator)
 {
     QStringList header;
     for (const Column& column : table.columns) {
         const QString symbol = baseSymbol(column.unit);
-        header << spreadsheetText(symbol.isEmpty() ? column.title : column.title + " (" + symbol + ')', separator);
+        header << spreadsheetCell(symbol.isEmpty() ? column.title : column.title + " (" + symbol + ')', separator);
     }
     QString text = header.join(separator) + "\r\n";
     for (const auto& row : table.rows) {
@@ -94,7 +94,7 @@ QString toDelimited(const Table& table, QChar separator)
             const auto* words = std::get_if<QString>(&row[i]);
             if (i > 0)
                 text += separator;
-            text += words ? spreadsheetText(*words, separator) : exactText(row[i], table.columns[i].unit);
+            text += words ? spreadsheetCell(*words, separator) : exactText(row[i], table.columns[i].unit);
         }
         text += "\r\n";
     }

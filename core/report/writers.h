@@ -4,7 +4,10 @@
 
 namespace headroom {
 
-// Units in the headers and full precision. Text that a spreadsheet would run as a formula gets an apostrophe in front.
+// Quoted where needed. Text that a spreadsheet would run as a formula gets an apostrophe in front.
+QString spreadsheetCell(const QString& text, QChar separator);
+
+// With units in the headers, and in full precision.
 QString toDelimited(const Table& table, QChar separator);
 // The same with commas, in UTF-8 with a byte order mark.
 QByteArray toCsv(const Table& table);

@@ -5,6 +5,7 @@
 #include "core/trace/import.h"
 
 #include <QJsonDocument>
+#include <QRegularExpression>
 #include <QTextStream>
 
 namespace headroom {
@@ -88,6 +89,16 @@ QJsonArray readRecords(const Fields& fields, const QString& path)
         }
     }
     return records;
+}
+
+bool isScenarioFile(const QString& path)
+{
+    constexpr qint64 sniffedCharacters = 4096;
+    static const QRegularExpression keys(
+        R"re("(server_classes|workloads|placement|demand|autoscale|health|auction|budget|costs)"\s*:)re");
+    QFile file(path);
+    return path.endsWith(".json", Qt::CaseInsensitive) && file.open(QIODevice::ReadOnly) &&
+           QTextStream(&file).read(sniffedCharacters).contains(keys);
 }
 
 QJsonObject readScenarioFile(const QString& path, const QStringList& settings)

@@ -1,14 +1,11 @@
 #include "views/charts/chart_view.h"
 
-#include "core/base/error.h"
-#include "core/base/files.h"
 #include "views/charts/hover.h"
 #include "views/charts/plot.h"
+#include "views/charts/save_as.h"
 
 #include <QBuffer>
 #include <QClipboard>
-#include <QFileDialog>
-#include <QMessageBox>
 #include <QPdfWriter>
 #include <QToolButton>
 #include <QToolTip>
@@ -244,19 +241,14 @@ void ChartView::placeOverlays()
 
 void ChartView::saveAs()
 {
-    const QString path =
-        QFileDialog::getSaveFileName(this, tr("Save Chart"), "chart.png", tr("Picture or PDF (*.png *.pdf)"));
-    if (path.isEmpty())
-        return;
-    QBuffer picture;
-    m_plot->toPixmap(0, 0, exportScale).save(&picture, "PNG");
-    try {
-        writeFile(path, path.endsWith(".pdf", Qt::CaseInsensitive) ? chartAsPdf(chart(), size()) : picture.data());
-    } catch (const Error& error) {
-        QMessageBox box(QMessageBox::Warning, tr("Save Chart"), error.message(), QMessageBox::Ok, this);
-        box.setTextFormat(Qt::PlainText);
-        box.exec();
-    }
+    const auto content = [this](const QString& path) {
+        if (path.endsWith(".pdf", Qt::CaseInsensitive))
+            return chartAsPdf(chart(), size());
+        QBuffer picture;
+        m_plot->toPixmap(0, 0, exportScale).save(&picture, "PNG");
+        return picture.data();
+    };
+    saveFileAs(this, "chart.png", content, tr("Picture or PDF (*.png *.pdf)"));
 }
 
 } // namespace headroom

@@ -13,12 +13,14 @@ struct Task {
     using Finish = std::function<void()>;
 
     QString channel;          // a new task cancels the one before it on this channel, and drops its answer
-    QString label;            // shown beside the progress bar
+    QString label;            // shown beside the progress bar; without one it runs unseen, and Cancel spares it
     QObject* owner = nullptr; // the answer is dropped if this is gone
     std::function<Finish(const Progress&)> work;
     std::function<void(const QString& message)> failed; // by default, a message in the window
     std::function<void(double done)> progressed;
     std::function<void()> cancelled; // by the user; not called when a newer task takes over
+    bool commits = false;            // Cancel may come too late for it, so the window waits to hear how it ended
+    bool queued = false;             // one of many: waits until a core is free of other queued tasks
 };
 
 // What the views see of the open document.
@@ -30,8 +32,11 @@ public:
     struct StudyState {
         std::shared_ptr<const Report> report; // the latest, if any
         bool outdated = false;
-        bool running = false;
-        QString error; // why the last run on these inputs failed
+        bool running = false;   // `report` is then provisional, or outdated
+        bool quick = true;      // it answered soon enough last time to be rerun unasked
+        QString error;          // why there is no result for these inputs: a failure, a lack, or Cancel
+        bool cancelled = false; // the error only says that the user stopped it
+        bool lacking = false;   // the error only says what the scenario still needs
     };
 
     using QObject::QObject;
@@ -46,9 +51,16 @@ public:
     // The same, for the JSON of the scenario being shown.
     void editScenario(const QString& label, const std::function<void(QJsonObject&)>& change);
 
+    // Adds a scenario, as one step of undo, and shows it.
+    void addAndShow(const QString& label, const QJsonObject& json);
+    // For a user's action: an Error is raised as errorRaised(). Returns whether there was none.
+    bool attempt(const std::function<void()>& action);
+
     virtual StudyState state(int scenarioId, const Study& study) const = 0;
-    // Does nothing if the result is current or on its way.
+    // Does nothing if the result is current or on its way, or if there is an error for these inputs.
     virtual void run(int scenarioId, const Study& study) = 0;
+    // Forgets those errors, so that run() tries again.
+    virtual void forgetErrors() = 0;
 
     virtual void start(Task task) = 0;
     virtual void cancel(const QString& channel) = 0;

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "app/window/job_runner.h"
+
+namespace headroom {
+
+// Keeps each study's result for each scenario, knows which are outdated, and runs studies in the background.
+class StudyRunner : public QObject {
+    Q_OBJECT
+
+public:
+    StudyRunner(const Project& project, JobRunner& jobs);
+
+    const Results& results() const { return m_results; }
+    const std::shared_ptr<CurveCache>& curves() const { return m_curves; }
+    Workspace::StudyState state(int scenarioId, const Study& study) const;
+
+    void run(int scenarioId, const Study& study, bool queued = false);
+    void forgetErrors();
+
+    // Another project has taken the place of the last.
+    void reset(Results results);
+    // Stops the runs that an edit has outdated.
+    void projectChanged();
+    // A new scenario must not inherit the results of a deleted one whose id it takes.
+    void forget(int scenarioId);
+
+signals:
+    void changed();
+
+private:
+    using Key = Results::key_type;
+
+    // The latest try at a study, until it succeeds.
+    struct Attempt {
+        QJsonObject inputs;
+        Workspace::StudyState state;
+        int serial = 0;
+    };
+
+    const QJsonObject& inputsNow(const Key& key) const;
+    Task::Finish work(const Key& key, int serial, const QJsonObject& scenario, const TraceLibrary& traces,
+                      const std::shared_ptr<CurveCache>& curves, const Progress& progress);
+    void settle(const Key& key, Workspace::StudyState state);
+
+    const Project& m_project;
+    JobRunner& m_jobs;
+    std::shared_ptr<CurveCache> m_curves;
+    Results m_results;
+    std::map<Key, Attempt> m_attempts;
+    std::map<Key, bool> m_wasSlow;
+    mutable std::map<Key, QJsonObject> m_inputs; // of the project as it is now
+    int m_serial = 0;
+};
+
+} // namespace headroom

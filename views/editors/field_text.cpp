@@ -1,0 +1,43 @@
+#include "views/editors/field_text.h"
+
+#include "views/editors/widgets.h"
+
+namespace headroom {
+
+QString labelOf(const Field& field)
+{
+    return field.unit.isEmpty() ? field.label : field.label + " (" + field.unit + ')';
+}
+
+QString tooltipOf(const Field& field)
+{
+    return plainTooltip(field.help + "\n\n" + field.key + ": " + allowedValues(field));
+}
+
+QString summaryOf(const Field& field, const QJsonValue& value)
+{
+    if (field.type == Field::Type::Records)
+        return value.toArray().isEmpty() ? tr("none") : counted(value.toArray().size(), tr("%1 row"), tr("%1 rows"));
+    return valueText(field.type == Field::Type::Trace && value.isObject() ? value["trace"] : value);
+}
+
+bool isPicked(const Field& field)
+{
+    return field.type == Field::Type::Choice || field.type == Field::Type::Trace ||
+           field.names != Field::Names::Nothing;
+}
+
+QStringList choicesOf(const Field& field, const Workspace& workspace)
+{
+    QStringList choices = field.choices;
+    if (field.names == Field::Names::ServerClass) {
+        for (const auto& serverClass : workspace.scenario().json["server_classes"].toArray())
+            choices << serverClass.toObject().value("name").toString();
+    } else if (field.type == Field::Type::Trace || field.names == Field::Names::Trace) {
+        for (const StoredTrace& trace : workspace.project().traces)
+            choices << trace.name;
+    }
+    return choices;
+}
+
+} // namespace headroom

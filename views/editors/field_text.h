@@ -1,0 +1,18 @@
+#pragma once
+
+#include "views/editors/workspace.h"
+
+namespace headroom {
+
+// The label with its unit, such as "SLO (ms)".
+QString labelOf(const Field& field);
+// The help, what the field takes, and its key.
+QString tooltipOf(const Field& field);
+// A value in a cell or on a button; a list is given by its length.
+QString summaryOf(const Field& field, const QJsonValue& value);
+
+// Whether the field is picked from choicesOf(), and not typed.
+bool isPicked(const Field& field);
+QStringList choicesOf(const Field& field, const Workspace& workspace);
+
+} // namespace headroom

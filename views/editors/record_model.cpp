@@ -1,0 +1,199 @@
+#include "views/editors/record_model.h"
+
+#include "core/scenario/scenario_json.h"
+#include "views/editors/field_text.h"
+
+#include <QApplication>
+#include <QPalette>
+
+namespace headroom {
+namespace {
+
+bool isNumeric(const Field& field)
+{
+    return field.type == Field::Type::Number || field.type == Field::Type::Integer;
+}
+
+} // namespace
+
+RecordModel::RecordModel(Workspace& workspace, const QString& path, QObject* parent)
+    : QAbstractTableModel(parent), m_workspace(workspace), m_path(path), m_list(fieldAt(path))
+{
+    for (const Field& child : *m_list.children)
+        if (!child.advanced)
+            m_columns.push_back(&child);
+    refresh();
+    connect(&workspace, &Workspace::changed, this, &RecordModel::refresh);
+}
+
+void RecordModel::setPath(const QString& path)
+{
+    m_path = path;
+    refresh();
+}
+
+QString RecordModel::pathOf(const QModelIndex& index) const
+{
+    return m_path + '[' + QString::number(index.row()) + "]." + field(index.column()).key;
+}
+
+void RecordModel::refresh()
+{
+    const QJsonArray records = valueAt(m_workspace.scenario().json, m_path).toArray();
+    if (records.size() != m_records.size()) {
+        beginResetModel();
+        m_records = records;
+        endResetModel();
+        return;
+    }
+    int first = 0;
+    int last = rowCount() - 1;
+    while (first <= last && records[first] == m_records.at(first))
+        ++first;
+    while (first < last && records[last] == m_records.at(last))
+        --last;
+    m_records = records;
+    if (first <= last)
+        emit dataChanged(index(first, 0), index(last, columnCount() - 1));
+}
+
+int RecordModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_records.size());
+}
+
+int RecordModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_columns.size());
+}
+
+QVariant RecordModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const Field& column = field(index.column());
+    const QJsonValue written = m_records.at(index.row())[column.key];
+    const bool isDefault = written.isUndefined() || written.isNull();
+    const QJsonValue value = isDefault ? column.fallback : written;
+    switch (role) {
+    case Qt::DisplayRole:
+    case Qt::EditRole:
+        return summaryOf(column, value);
+    case sortRole:
+        return isNumeric(column) ? QVariant(value.toDouble()) : QVariant(summaryOf(column, value));
+    case Qt::ForegroundRole:
+        return isDefault ? QApplication::palette().placeholderText() : QVariant();
+    case Qt::TextAlignmentRole:
+        return headerData(index.column(), Qt::Horizontal, role);
+    default:
+        return {};
+    }
+}
+
+QVariant RecordModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation == Qt::Vertical || section < 0 || section >= columnCount())
+        return {};
+    if (role == Qt::TextAlignmentRole)
+        return (Qt::AlignVCenter | (isNumeric(field(section)) ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+    if (role == Qt::ToolTipRole)
+        return tooltipOf(field(section));
+    return role == Qt::DisplayRole ? labelOf(field(section)) : QVariant();
+}
+
+Qt::ItemFlags RecordModel::flags(const QModelIndex& index) const
+{
+    const bool isTyped = index.isValid() && field(index.column()).type != Field::Type::Records;
+    return QAbstractTableModel::flags(index) | (isTyped ? Qt::ItemIsEditable : Qt::NoItemFlags);
+}
+
+bool RecordModel::setData(const QModelIndex& index, const QVariant& value, int role)
+{
+    return index.isValid() && role == Qt::EditRole && setCells({{index.row(), index.column(), value.toString()}});
+}
+
+bool RecordModel::change(const QString& label, const std::function<void(QJsonArray&)>& apply)
+{
+    return m_workspace.attempt([&] {
+        QJsonArray records = m_records;
+        apply(records);
+        m_workspace.editScenario(
+            label, [&](QJsonObject& json) { setValue(json, m_path, records.isEmpty() ? QJsonValue() : records); });
+    });
+}
+
+bool RecordModel::setCells(const std::vector<Cell>& cells)
+{
+    if (cells.empty())
+        return false;
+    return change(tr("Change %1").arg(field(cells.front().column).label), [&](QJsonArray& records) {
+        for (const Cell& cell : cells) {
+            while (records.size() <= cell.row)
+                records.append(newRecord());
+            const Field& column = field(cell.column);
+            const bool clearsList = column.type == Field::Type::Records && cell.text.isEmpty();
+            if (column.type == Field::Type::Records && !clearsList)
+                continue;
+            const QJsonValue value =
+                parseValue(column, cell.text, tr("%1 in row %2").arg(column.label).arg(cell.row + 1));
+            QJsonObject record = records.at(cell.row).toObject();
+            record.insert(column.key, value.isNull() || value == column.fallback ? QJsonValue::Undefined : value);
+            records[cell.row] = record;
+        }
+    });
+}
+
+QJsonObject RecordModel::newRecord() const
+{
+    QJsonObject record;
+    for (const Field& child : *m_list.children) {
+        if (!child.required)
+            continue;
+        if (!m_records.isEmpty() && child.key != "name")
+            record[child.key] = m_records.last()[child.key];
+        else if (isNumeric(child))
+            record[child.key] = std::clamp(100.0, child.range.low, child.range.high);
+        else
+            record[child.key] =
+                choicesOf(child, m_workspace).value(0, child.label + ' ' + QString::number(m_records.size() + 1));
+    }
+    return record;
+}
+
+void RecordModel::addRows(const QList<int>& rows)
+{
+    change(tr("Add to %1").arg(m_list.label), [&](QJsonArray& records) {
+        QSet<QString> names;
+        for (const auto& record : std::as_const(records))
+            names << record.toObject().value("name").toString();
+        for (const int row : rows) {
+            QJsonObject copy = records.at(row).toObject();
+            const QString name = copy.value("name").toString();
+            for (int number = 2; !name.isEmpty() && names.contains(copy.value("name").toString()); ++number)
+                copy["name"] = name + ' ' + QString::number(number);
+            names << copy.value("name").toString();
+            records.append(copy);
+        }
+        if (rows.isEmpty())
+            records.append(newRecord());
+    });
+}
+
+void RecordModel::deleteRows(const QList<int>& rows)
+{
+    change(tr("Remove from %1").arg(m_list.label), [&](QJsonArray& records) {
+        const QSet<int> removed(rows.begin(), rows.end());
+        records = {};
+        for (int row = 0; row < rowCount(); ++row)
+            if (!removed.contains(row))
+                records.append(m_records.at(row));
+    });
+}
+
+void RecordModel::loadRows(const QString& file)
+{
+    change(tr("Load %1").arg(m_list.label),
+           [&](QJsonArray& records) { records = readRecords(*m_list.children, file); });
+}
+
+} // namespace headroom

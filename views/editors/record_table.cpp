@@ -1,0 +1,250 @@
+#include "views/editors/record_table.h"
+
+#include "core/report/writers.h"
+#include "core/scenario/scenario_json.h"
+#include "views/editors/field_text.h"
+#include "views/editors/widgets.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMetaProperty>
+#include <QSortFilterProxyModel>
+#include <QStyledItemDelegate>
+#include <QTableView>
+
+#include <set>
+
+namespace headroom {
+namespace {
+
+class CellDelegate : public QStyledItemDelegate {
+public:
+    CellDelegate(const Workspace& workspace, RecordTable& table)
+        : QStyledItemDelegate(&table), m_workspace(workspace), m_table(table)
+    {
+    }
+
+    QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& /*option*/,
+                          const QModelIndex& index) const override
+    {
+        const Field& field = m_table.model().field(index.column());
+        if (!isPicked(field) && field.type != Field::Type::Flag)
+            return new QLineEdit(parent);
+        auto* picker = new QComboBox(parent);
+        if (!field.required)
+            picker->addItem({});
+        picker->addItems(isPicked(field) ? choicesOf(field, m_workspace) : QStringList{"true", "false"});
+        return picker;
+    }
+
+    void setModelData(QWidget* editor, QAbstractItemModel* /*model*/, const QModelIndex& index) const override
+    {
+        m_table.commit(index, editor->metaObject()->userProperty().read(editor).toString());
+    }
+
+private:
+    const Workspace& m_workspace;
+    RecordTable& m_table;
+};
+
+// Undoes the quoting that spreadsheets and spreadsheetCell() put around a copied cell.
+QString pastedText(QString cell)
+{
+    if (cell.size() >= 2 && cell.startsWith('"') && cell.endsWith('"'))
+        cell = cell.sliced(1, cell.size() - 2).replace("\"\"", "\"");
+    return cell.startsWith('\'') && spreadsheetCell(cell.sliced(1), '\t').contains(cell) ? cell.sliced(1) : cell;
+}
+
+} // namespace
+
+RecordTable::RecordTable(Workspace& workspace, const QString& path, QWidget* parent)
+    : QWidget(parent),
+      m_workspace(workspace),
+      m_model(new RecordModel(workspace, path, this)),
+      m_shown(new QSortFilterProxyModel(this)),
+      m_view(new QTableView),
+      m_buttons(makeButtons())
+{
+    m_shown->setSourceModel(m_model);
+    m_shown->setSortRole(RecordModel::sortRole);
+    m_shown->setFilterKeyColumn(-1);
+    m_shown->setFilterCaseSensitivity(Qt::CaseInsensitive);
+
+    m_view->setModel(m_shown);
+    m_view->setAccessibleName(fieldAt(path).label);
+    m_view->setItemDelegate(new CellDelegate(workspace, *this));
+    setUpTable(*m_view);
+    m_view->setShowGrid(true);
+    fitColumns(*m_view);
+    connect(m_shown, &QAbstractItemModel::modelReset, this, [this] { fitColumns(*m_view); });
+    connect(m_view, &QTableView::activated, this, [this](const QModelIndex& shown) {
+        if (m_model->field(shown.column()).type == Field::Type::Records)
+            showRecordDialog(m_workspace, m_model->pathOf(m_shown->mapToSource(shown)), this);
+        else
+            m_view->edit(shown);
+    });
+    m_view->setEditTriggers(QTableView::EditKeyPressed | QTableView::AnyKeyPressed);
+    addShortcuts();
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->addLayout(m_buttons);
+    column->addWidget(m_view);
+}
+
+QBoxLayout* RecordTable::makeButtons()
+{
+    auto* duplicate = makeButton(tr("Duplicate"), [this] { m_model->addRows(selectedRows()); });
+    auto* remove = makeButton(tr("Remove"), [this] { m_model->deleteRows(selectedRows()); });
+    auto* load = makeButton(tr("Load CSV…"), [this] {
+        if (const QString file = QFileDialog::getOpenFileName(this, tr("Load Rows")); !file.isEmpty())
+            m_model->loadRows(file);
+    });
+    load->setToolTip(plainTooltip(tr("Replaces the rows with those of a file whose headers are the columns' keys.")));
+    auto* filter = new QLineEdit;
+    filter->setPlaceholderText(tr("Filter"));
+    filter->setAccessibleName(tr("Filter"));
+    filter->setClearButtonEnabled(true);
+    filter->setMaximumWidth(220);
+    connect(filter, &QLineEdit::textChanged, m_shown, &QSortFilterProxyModel::setFilterFixedString);
+
+    const auto enable = [=, this] {
+        const bool hasSelection = m_view->selectionModel() && m_view->selectionModel()->hasSelection();
+        duplicate->setEnabled(hasSelection);
+        remove->setEnabled(hasSelection);
+    };
+    enable();
+    connect(m_model, &QAbstractItemModel::modelReset, this, enable, Qt::QueuedConnection);
+    connect(this, &RecordTable::selectionChanged, this, enable);
+
+    auto* row = new QHBoxLayout;
+    row->addWidget(makeButton(tr("Add"), [this] {
+        m_model->addRows({});
+        m_view->setCurrentIndex(m_shown->mapFromSource(m_model->index(m_model->rowCount() - 1, 0)));
+        m_view->setFocus();
+    }));
+    for (QWidget* button : {duplicate, remove, load})
+        row->addWidget(button);
+    row->addStretch();
+    row->addWidget(filter);
+    return row;
+}
+
+void RecordTable::addShortcuts()
+{
+    const auto add = [this](const QString& text, QKeySequence::StandardKey keys, auto&& act) {
+        m_view->addAction(text, keys, this, act)->setShortcutContext(Qt::WidgetShortcut);
+    };
+    add(tr("Copy"), QKeySequence::Copy, [this] { copy(); });
+    add(tr("Paste"), QKeySequence::Paste, [this] { paste(); });
+    add(tr("Reset to Default"), QKeySequence::Delete, [this] { fillSelection({}); });
+    m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, this, &RecordTable::selectionChanged);
+}
+
+void RecordTable::addButton(QWidget* button)
+{
+    m_buttons->insertWidget(0, button);
+}
+
+QList<int> RecordTable::selectedRows() const
+{
+    std::set<int> rows;
+    for (const QItemSelectionRange& range : m_view->selectionModel()->selection())
+        for (int row = range.top(); row <= range.bottom(); ++row)
+            rows.insert(m_shown->mapToSource(m_shown->index(row, 0)).row());
+    return {rows.begin(), rows.end()};
+}
+
+void RecordTable::commit(const QModelIndex& shown, const QString& text)
+{
+    if (m_view->selectionModel()->isSelected(shown))
+        fillSelection(text, shown.column());
+    else
+        m_shown->setData(shown, text);
+}
+
+void RecordTable::fillSelection(const QString& text, std::optional<int> onlyColumn)
+{
+    std::vector<RecordModel::Cell> cells;
+    for (const QModelIndex& shown : m_view->selectionModel()->selectedIndexes())
+        if (shown.column() == onlyColumn.value_or(shown.column()))
+            cells.push_back({m_shown->mapToSource(shown).row(), shown.column(), text});
+    m_model->setCells(cells);
+}
+
+void RecordTable::copy() const
+{
+    std::map<int, std::map<int, QString>> rows;
+    for (const QModelIndex& shown : m_view->selectionModel()->selectedIndexes()) {
+        const bool isNumber = shown.data(RecordModel::sortRole).typeId() == QMetaType::Double;
+        const QString text = shown.data().toString();
+        rows[shown.row()][shown.column()] = isNumber ? text : spreadsheetCell(text, '\t');
+    }
+    QString block;
+    for (const auto& cells : rows | std::views::values) {
+        for (const QString& cell : cells | std::views::values)
+            block += cell + '\t';
+        block.back() = '\n';
+    }
+    QApplication::clipboard()->setText(block);
+}
+
+void RecordTable::paste()
+{
+    QStringList lines = QApplication::clipboard()->text().remove('\r').split('\n');
+    if (lines.back().isEmpty())
+        lines.removeLast();
+    const QItemSelection selection = m_view->selectionModel()->selection();
+    if (lines.size() == 1 && !lines[0].contains('\t') && !selection.isEmpty())
+        return fillSelection(pastedText(lines[0]));
+
+    // Without a selection the block is added as new rows.
+    const int top = selection.isEmpty() ? m_shown->rowCount() : selection.front().top();
+    const int left = selection.isEmpty() ? 0 : selection.front().left();
+    std::vector<RecordModel::Cell> cells;
+    for (int line = 0; line < lines.size(); ++line) {
+        const int pastEnd = top + line - m_shown->rowCount();
+        const int row =
+            pastEnd < 0 ? m_shown->mapToSource(m_shown->index(top + line, 0)).row() : m_model->rowCount() + pastEnd;
+        const QStringList texts = lines[line].split('\t');
+        if (left + texts.size() > m_model->columnCount())
+            return emit m_workspace.errorRaised(tr("The pasted block is wider than the columns to its right."));
+        for (int i = 0; i < texts.size(); ++i)
+            cells.push_back({row, left + i, pastedText(texts[i])});
+    }
+    m_model->setCells(cells);
+}
+
+void showRecordDialog(Workspace& workspace, const QString& path, QWidget* parent)
+{
+    const Field& list = fieldAt(path);
+    auto* dialog = new QDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(list.label);
+    dialog->resize(820, 480);
+
+    auto* problem = plainLabel({});
+    auto* banner = new Card(problem, Card::Mood::Alarm);
+    QObject::connect(&workspace, &Workspace::changed, banner, &QWidget::hide);
+    QObject::connect(&workspace, &Workspace::errorRaised, banner, [=](const QString& message) {
+        problem->setText(message);
+        banner->show();
+    });
+    auto* buttons = new QDialogButtonBox;
+    buttons->addButton(makeButton(tr("Done"), [dialog] { dialog->accept(); }), QDialogButtonBox::ActionRole);
+
+    auto* column = new QVBoxLayout(dialog);
+    column->addWidget(plainLabel(list.help, TextStyle::Muted));
+    column->addWidget(banner);
+    column->addWidget(new RecordTable(workspace, path), 1);
+    column->addWidget(buttons);
+    banner->hide();
+    dialog->open();
+}
+
+} // namespace headroom

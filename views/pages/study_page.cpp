@@ -1,0 +1,209 @@
+#include "views/pages/study_page.h"
+
+#include "core/report/writers.h"
+#include "views/charts/save_as.h"
+#include "views/editors/field_form.h"
+#include "views/editors/widgets.h"
+#include "views/pages/page_header.h"
+#include "views/pages/report/report_view.h"
+
+#include <QFileDialog>
+#include <QMenu>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace headroom {
+namespace {
+
+constexpr int settingsWidth = 296;
+
+QPushButton* menuButton(const QString& text, const std::function<void(QMenu&)>& fill)
+{
+    auto* button = new QPushButton(text);
+    auto* menu = new QMenu(button);
+    menu->setToolTipsVisible(true);
+    button->setMenu(menu);
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [=] {
+        menu->clear();
+        fill(*menu);
+    });
+    return button;
+}
+
+QString statusOf(const Workspace::StudyState& state)
+{
+    if (!state.report)
+        return {};
+    if (state.running)
+        return state.outdated ? StudyPage::tr("Outdated: updating…") : StudyPage::tr("Provisional: still working…");
+    return state.outdated ? StudyPage::tr("Outdated: press Run") : QString();
+}
+
+} // namespace
+
+StudyPage::StudyPage(Workspace& workspace, const QString& key, QWidget* parent)
+    : QWidget(parent),
+      m_workspace(workspace),
+      m_switch(new QTabBar),
+      m_status(plainLabel({})),
+      m_proposals(menuButton(tr("Apply"), [this](QMenu& menu) { fillProposalMenu(menu); })),
+      m_export(menuButton(tr("Export"), [this](QMenu& menu) { fillExportMenu(menu); })),
+      m_content(new QStackedWidget),
+      m_report(new ReportView),
+      m_empty(new EmptyState),
+      m_settings(new QVBoxLayout)
+{
+    auto* form = new QWidget;
+    form->setLayout(m_settings);
+    m_settings->setContentsMargins(0, 4, pageMargin - 4, pageMargin);
+    QScrollArea* panel = scrolling(form);
+    panel->setFixedWidth(settingsWidth);
+    panel->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    auto* toggle = new QPushButton(tr("Settings"));
+    toggle->setCheckable(true);
+    toggle->setChecked(true);
+    connect(toggle, &QPushButton::toggled, panel, &QWidget::setVisible);
+
+    auto* badge = new Card(m_status, Card::Mood::Notice);
+    badge->column().setContentsMargins(10, 2, 10, 2);
+    m_status->setObjectName("status");
+    m_status->setWordWrap(false);
+    QHBoxLayout* header = makePageHeader(findStudy(key)->title);
+    header->addWidget(m_switch);
+    header->addStretch();
+    for (QWidget* control : std::initializer_list<QWidget*>{badge, m_proposals, m_export, toggle})
+        header->addWidget(control);
+
+    m_content->addWidget(m_report);
+    m_content->addWidget(m_empty);
+    auto* body = new QHBoxLayout;
+    body->setSpacing(4);
+    body->addWidget(m_content, 1);
+    body->addWidget(panel);
+    makePageColumn(this, header)->addLayout(body, 1);
+
+    connect(m_empty, &EmptyState::activated, this, [this] {
+        if (m_workspace.state(m_workspace.scenario().id, *m_study).lacking)
+            return emit m_workspace.importRequested({});
+        m_workspace.forgetErrors();
+        m_workspace.run(m_workspace.scenario().id, *m_study);
+    });
+    connect(&workspace, &Workspace::changed, this, &StudyPage::refresh);
+    connect(&workspace, &Workspace::resultsChanged, this, &StudyPage::refresh);
+    fillSwitch(key);
+    showStudy(*findStudy(key));
+}
+
+void StudyPage::fillSwitch(const QString& key)
+{
+    m_switch->setObjectName("studies");
+    m_switch->setAccessibleName(tr("Questions"));
+    m_switch->setDrawBase(false);
+    m_switch->setUsesScrollButtons(false);
+    m_switch->setAutoHide(true);
+    for (const Study& study : studies()) {
+        if (study.page == key) {
+            const int index = m_switch->addTab(study.key == key ? tr("Plan") : study.title);
+            m_switch->setTabData(index, study.key);
+            m_switch->setTabToolTip(index, study.question);
+        }
+    }
+    connect(m_switch, &QTabBar::currentChanged, this,
+            [this](int index) { showStudy(*findStudy(m_switch->tabData(index).toString())); });
+}
+
+void StudyPage::showStudy(const Study& study)
+{
+    if (std::exchange(m_study, &study) == &study)
+        return;
+    for (int index = 0; index < m_switch->count(); ++index)
+        if (m_switch->tabData(index) == study.key)
+            m_switch->setCurrentIndex(index);
+    clearLayout(*m_settings);
+    m_settings->addWidget(new Card(new FieldForm(m_workspace, study.settings)));
+    m_settings->addStretch(1);
+    refresh();
+}
+
+void StudyPage::showEvent(QShowEvent* /*event*/)
+{
+    refresh();
+}
+
+void StudyPage::refresh()
+{
+    if (!isVisible())
+        return;
+    const int scenarioId = m_workspace.scenario().id;
+    const Workspace::StudyState state = m_workspace.state(scenarioId, *m_study);
+    if (!state.running && state.error.isEmpty() && (!state.report || (state.outdated && state.quick)))
+        return m_workspace.run(scenarioId, *m_study); // which comes back here
+
+    const bool hasResult = state.report && (state.error.isEmpty() || state.cancelled);
+    m_report->setReport(hasResult ? state.report : nullptr);
+    m_content->setCurrentWidget(hasResult ? static_cast<QWidget*>(m_report) : m_empty);
+    m_status->setText(hasResult ? statusOf(state) : QString());
+    m_status->parentWidget()->setHidden(m_status->text().isEmpty());
+    const bool isFinal = hasResult && !state.outdated && !state.running;
+    m_export->setEnabled(isFinal);
+    m_proposals->setEnabled(isFinal);
+    m_proposals->setVisible(hasResult && !state.report->proposals.empty());
+    if (!hasResult)
+        showLack(state);
+}
+
+void StudyPage::showLack(const Workspace::StudyState& state)
+{
+    if (state.running)
+        m_empty->setMessage(m_study->question, tr("Working…"));
+    else if (state.lacking)
+        m_empty->setMessage(m_study->question, state.error,
+                            m_workspace.project().traces.empty() ? tr("Import Traces…") : QString());
+    else
+        m_empty->setMessage(state.cancelled ? m_study->question : tr("This study could not run"), state.error,
+                            tr("Run Again"));
+}
+
+void StudyPage::fillExportMenu(QMenu& menu)
+{
+    const std::shared_ptr<const Report> report = m_report->report();
+    menu.addAction(tr("All Tables as CSV…"), this, [=, this] {
+        const QString folder = QFileDialog::getExistingDirectory(this, tr("Folder for the Tables"));
+        if (folder.isEmpty())
+            return;
+        m_workspace.start({.channel = "export " + m_study->key,
+                           .label = tr("Writing tables"),
+                           .work = [=, prefix = m_study->key + '-'](const Progress& /*progress*/) {
+                               writeCsvFiles(*report, folder, prefix);
+                               return Task::Finish();
+                           }});
+    });
+    menu.addAction(tr("Result as JSON…"), this, [=, this] {
+        saveFileAs(this, m_study->key + ".json", [&](const QString& /*path*/) { return toJsonText(*report); });
+    });
+    menu.addSeparator();
+    for (const Attachment& attachment : report->attachments)
+        menu.addAction(plainCaption(attachment.title) + "…", this, [=, this] {
+            saveFileAs(this, attachment.fileName, [&](const QString& /*path*/) { return attachment.content; });
+        });
+}
+
+void StudyPage::fillProposalMenu(QMenu& menu)
+{
+    for (const Proposal& proposal : m_report->report()->proposals)
+        menu.addAction(plainCaption(proposal.label), this, [=, this] { apply(proposal); })
+            ->setToolTip(plainTooltip(proposal.help));
+}
+
+void StudyPage::apply(const Proposal& proposal)
+{
+    m_workspace.attempt([&] {
+        const QJsonObject proposed = withProposal(m_workspace.scenario().json, proposal);
+        if (proposal.newScenario.isEmpty())
+            m_workspace.editScenario(proposal.label, [&](QJsonObject& json) { json = proposed; });
+        else
+            m_workspace.addAndShow(proposal.label, proposed);
+    });
+}
+
+} // namespace headroom
