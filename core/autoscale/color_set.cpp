@@ -48,8 +48,6 @@ void Chains::shift(const Chain& chain, Units load)
     for (const auto& [giver, taker] : chain.moves) {
         m_layout.add(giver, -load);
         m_layout.add(taker, load);
-        if (m_layout.instance(giver).load == 0)
-            m_layout.stop(giver);
     }
 }
 
@@ -102,11 +100,8 @@ void ColorSet::raiseOnce(int app)
             instance = layout.find(chain.first, app);
         }
     }
-    if (instance == none) {
-        if (layout.app(app).placed == 0)
-            layout.stopAll(app);
+    if (instance == none)
         instance = layout.start(m_unfilled, app);
-    }
     layout.add(instance, load);
     if (layout.server(m_unfilled).room() == 0)
         m_unfilled = none;
@@ -115,26 +110,38 @@ void ColorSet::raiseOnce(int app)
 void ColorSet::lowerOnce(int app, Units most)
 {
     Layout& layout = *m_layout;
+    const auto busiest = [&](const std::vector<int>& instances) {
+        return layout.instance(std::ranges::max(instances, {}, [&](int id) { return layout.instance(id).load; }));
+    };
+    const auto loadOn = [&](int server) {
+        const int instance = layout.find(server, app);
+        return instance == none ? 0 : layout.instance(instance).load;
+    };
+    const auto hasLoad = [&](int server) { return loadOn(server) > 0; };
+
     if (m_unfilled == none)
-        m_unfilled = layout.instance(layout.app(app).instances.back()).server;
-    int instance = layout.find(m_unfilled, app);
-    if (instance == none) {
-        const auto runsApp = [&](int server) { return layout.find(server, app) != none; };
-        Chains::Chain chain = m_chains->find({m_unfilled}, runsApp);
+        m_unfilled = busiest(layout.app(app).instances).server;
+    int server = m_unfilled;
+    if (!hasLoad(server)) {
+        Chains::Chain chain = m_chains->find({m_unfilled}, hasLoad);
         if (chain.first == none) {
-            const int largest = std::ranges::max(layout.server(m_unfilled).instances, {},
-                                                 [&](int id) { return layout.instance(id).load; });
-            layout.start(layout.instance(layout.app(app).instances.back()).server, layout.instance(largest).app);
-            chain = m_chains->find({m_unfilled}, runsApp);
+            layout.start(busiest(layout.app(app).instances).server, busiest(layout.server(m_unfilled).instances).app);
+            chain = m_chains->find({m_unfilled}, hasLoad);
         }
-        instance = layout.find(chain.last, app);
-        most = std::min({most, chain.most, layout.instance(instance).load});
+        server = chain.last;
+        most = std::min({most, chain.most, loadOn(server)});
         m_chains->shift(chain, most);
     }
-    layout.add(instance, -std::min(most, layout.instance(instance).load));
-    if (layout.instance(instance).load == 0 && layout.app(app).instances.size() > 1)
-        layout.stop(instance);
+    layout.add(layout.find(server, app), -std::min(most, loadOn(server)));
     releaseIfEmpty();
+}
+
+void ColorSet::stopIdle(int app)
+{
+    const std::vector<int>& instances = m_layout->app(app).instances;
+    for (std::size_t i = instances.size(); i-- > 0 && instances.size() > 1;)
+        if (m_layout->instance(instances[i]).load == 0)
+            m_layout->stop(instances[i]);
 }
 
 // An application without load keeps one instance, which moves to a full server if there is one.
@@ -142,13 +149,13 @@ void ColorSet::releaseIfEmpty()
 {
     if (m_unfilled == none || m_layout->server(m_unfilled).load > 0)
         return;
-    if (const std::vector<int> idle = m_layout->server(m_unfilled).instances; !idle.empty()) {
-        const int refuge = anotherServer();
-        if (refuge == none)
-            return;
-        for (const int id : idle)
+    const int refuge = anotherServer();
+    const std::vector<int> idle = m_layout->server(m_unfilled).instances;
+    if (refuge == none && !idle.empty())
+        return;
+    for (const int id : idle)
+        if (m_layout->appOf(id).instances.size() == 1)
             m_layout->start(refuge, m_layout->instance(id).app);
-    }
     m_layout->switchOff(std::exchange(m_unfilled, none));
 }
 

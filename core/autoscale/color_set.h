@@ -50,6 +50,8 @@ public:
     // Toward the load that the application wants, as far as there are servers.
     void raise(int app);
     void lower(int app, Units to);
+    // Stops its instances that have no load, but not its last. Until then they carry chains.
+    void stopIdle(int app);
 
 private:
     bool openServer();

@@ -40,6 +40,9 @@ public:
             if (m_setOf[app] != none)
                 m_sets[m_setOf[app]].raise(app);
         }
+        for (int app = 0; app < m_layout.appCount(); ++app)
+            if (m_setOf[app] != none)
+                m_sets[m_setOf[app]].stopIdle(app);
         pourUnmet();
     }
 

@@ -12,7 +12,7 @@ constexpr double seasonWeight = 0.3;
 constexpr double errorWeight = 0.03;
 constexpr double surpriseWeight = 0.01;
 // The margin covers surprises up to this many times their root mean square.
-constexpr double coveredSurprises = 4;
+constexpr double coveredSurprises = 3;
 constexpr double mostPartsOfDay = 288;
 
 void blend(double& mean, double value, double weight)
