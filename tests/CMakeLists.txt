@@ -48,7 +48,7 @@ foreach(part base trace scenario report curve placement autoscale health auction
 endforeach()
 headroom_tests(pdf WIDGETS USES pdf)
 headroom_tests(window WIDGETS USES window)
-headroom_tests(cli NEEDS headroom-cli)
+headroom_tests(cli USES store NEEDS headroom-cli)
 
 add_subdirectory(bench)
 if(HEADROOM_FUZZ)

@@ -150,6 +150,8 @@ void ProjectSession::saveAs(const QString& path, const Then& then)
 {
     if (m_saving)
         m_afterSaving = [=, this] { saveAs(path, then); };
+    else if (m_file && QFileInfo(path) == QFileInfo(m_file->path()))
+        write(*m_file, then); // which will not go over another window's save
     else
         write(ProjectFile(QFileInfo(path).absoluteFilePath()), then);
 }

@@ -93,12 +93,11 @@ QJsonArray readRecords(const Fields& fields, const QString& path)
 
 bool isScenarioFile(const QString& path)
 {
-    constexpr qint64 sniffedCharacters = 4096;
-    static const QRegularExpression keys(
-        R"re("(server_classes|workloads|placement|demand|autoscale|health|auction|budget|costs)"\s*:)re");
+    constexpr qint64 sniffedCharacters = 256;
+    static const QRegularExpression firstKey(R"re(^\s*\{\s*"(\w+)")re");
     QFile file(path);
     return path.endsWith(".json", Qt::CaseInsensitive) && file.open(QIODevice::ReadOnly) &&
-           QTextStream(&file).read(sniffedCharacters).contains(keys);
+           findField(scenarioFields(), firstKey.match(QTextStream(&file).read(sniffedCharacters)).captured(1));
 }
 
 QJsonObject readScenarioFile(const QString& path, const QStringList& settings)

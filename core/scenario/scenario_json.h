@@ -29,7 +29,7 @@ void visitTraces(QJsonObject& scenario, const std::function<void(TraceRef&)>& vi
 // The rows of a delimited file whose headers are the keys of a list's fields.
 QJsonArray readRecords(const Fields& fields, const QString& path);
 
-// Whether this is a JSON file that starts as a scenario does, and not as a trace in JSON.
+// Whether this is a JSON file whose first key is a scenario's, and so not a trace in JSON.
 bool isScenarioFile(const QString& path);
 
 // Reads, applies "KEY=VALUE" settings, and validates. A list that is given as the name of a delimited file, such as a

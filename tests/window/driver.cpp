@@ -30,9 +30,11 @@ QString withoutMnemonic(QString text)
 
 void isolateSettings()
 {
+    // A test's child process shares its parent's folder.
     static const QTemporaryDir home;
-    qputenv("XDG_CONFIG_HOME", home.path().toLocal8Bit());
-    qputenv("XDG_DATA_HOME", home.path().toLocal8Bit());
+    if (!qEnvironmentVariableIsSet("HEADROOM_TEST_HOME"))
+        for (const char* variable : {"HEADROOM_TEST_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"})
+            qputenv(variable, home.path().toLocal8Bit());
     QCoreApplication::setOrganizationName("headroom");
     QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
 }

@@ -16,6 +16,7 @@ public:
 
     MainWindow& window() { return *m_window; }
     Document& document() { return m_window->document(); }
+    ProjectSession& session() { return m_window->session(); }
     const Scratch& scratch() const { return m_scratch; }
 
     // Waits until no background job is left.

@@ -1,0 +1,139 @@
+#include "core/base/files.h"
+#include "core/store/project_file.h"
+#include "tests/cli/program.h"
+#include "tests/support/small_tier.h"
+
+#include <QTest>
+
+using namespace headroom;
+using namespace headroom::test;
+
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+    Scratch m_scratch;
+    QString m_tier = writeSmallTier(m_scratch);
+
+private slots:
+    void placesAndTakesSettings()
+    {
+        QCOMPARE(runCli({"place", m_tier, "--json"}).json()["servers"], 1);
+        QCOMPARE(runCli({"place", m_tier, "--json", "--set", "workloads.slo_ms=250"}).json()["servers"], 2);
+        const Outcome readable = runCli({"place", m_tier, "--set", "workloads.slo_ms=150"});
+        QCOMPARE(readable.status, 0);
+        QVERIFY2(readable.output.section('\n', 0, 0).contains("4 servers"), qPrintable(readable.output));
+    }
+
+    void anUnplacedWorkloadIsStillAResult()
+    {
+        const Outcome outcome = runCli({"place", m_tier, "--json", "--set", "workloads[c].slo_ms=50"});
+        QCOMPARE(outcome.status, 0);
+        QCOMPARE(outcome.json()["unplaced"].toArray().at(0)["workload"], "c");
+    }
+
+    void aWrongCallExitsWithTwo()
+    {
+        const QList<QStringList> calls{{},
+                                       {"plaec"},
+                                       {"place"},
+                                       {"place", m_tier, m_tier},
+                                       {"place", m_tier, "--nonsense"},
+                                       {"place", m_tier, "--set", "margin"},
+                                       {"place", m_tier, "--threads", "0"},
+                                       {"inspect", m_tier, "--kind", "logs"},
+                                       {"place", m_tier, "--apply", "pin"}};
+        for (const QStringList& call : calls) {
+            const Outcome outcome = runCli(call);
+            QVERIFY2(outcome.status == 2 && outcome.output.isEmpty() && !outcome.errors.isEmpty(),
+                     qPrintable(call.join(' ')));
+        }
+    }
+
+    void badInputExitsWithOneAndNamesTheCause()
+    {
+        m_scratch.write("broken.csv", "time_s,size\n0,1\n1,many\n2,1\n");
+        const QList<std::pair<QStringList, QString>> cases{
+            {{"place", m_scratch.path("absent.json")}, "absent.json"},
+            {{"place", m_tier, "--set", "workloads[0].slo_ms=-1"}, "workloads[0].slo_ms"},
+            {{"place", m_tier, "--set", "placement.margn=1"}, "nearest is margin"},
+            {{"place", m_tier, "--set", "workloads[0].trace=broken.csv"}, "line 3"},
+            {{"autoscale", m_tier}, "demand"}};
+        for (const auto& [call, cause] : cases) {
+            const Outcome outcome = runCli(call);
+            QVERIFY2(outcome.status == 1 && outcome.output.isEmpty() && outcome.errors.contains(cause),
+                     qPrintable(outcome.errors));
+        }
+    }
+
+    void aProjectRunsWithoutItsSources()
+    {
+        Project project;
+        {
+            const Scratch sources;
+            project = importScenarioFiles({writeSmallTier(sources)}, {});
+        }
+        QJsonObject tight = project.scenarios.front().json;
+        tight["name"] = "tight";
+        tight["placement"] = QJsonObject{{"margin", 1}};
+        addScenario(project, tight);
+        const QString path = m_scratch.path("p.headroom");
+        ProjectFile(path).save({project});
+
+        QCOMPARE(runCli({"place", path, "--json", "--scenario", "tier"}).json()["servers"], 1);
+        QCOMPARE(runCli({"place", path, "--json", "--scenario", "tight"}).json()["servers"], 2);
+        QCOMPARE(runCli({"place", path}).status, 2);
+        QVERIFY(runCli({"place", path, "--scenario", "other"}).errors.contains("tier, tight"));
+    }
+
+    void anAppliedChangeIsAScenario()
+    {
+        const QString pinned = m_scratch.path("pinned.json");
+        QCOMPARE(runCli({"place", m_tier, "--set", "workloads.slo_ms=250", "--apply", "pin", "--out", pinned}).status,
+                 0);
+        QCOMPARE(runCli({"place", pinned, "--json", "--set", "workloads.slo_ms=450"}).json()["servers"], 2);
+    }
+
+    void resultsDoNotDependOnThreads()
+    {
+        for (const char* study : {"place", "health", "auction", "budget"}) {
+            const Outcome alone = runCli({study, samplePath("today.json"), "--json", "--threads", "1"});
+            QVERIFY2(alone.status == 0, qPrintable(alone.errors));
+            QCOMPARE(runCli({study, samplePath("today.json"), "--json", "--threads", "3"}).output, alone.output);
+        }
+    }
+
+    void theManualListsEveryCommand()
+    {
+        const QString manual = readFile(sourcePath("docs/commands.md"));
+        const QStringList lines = runCli({"--help"}).output.split('\n').filter(QRegularExpression("^  \\w"));
+        QVERIFY(lines.size() > 10);
+        for (const QString& line : lines)
+            QVERIFY2(manual.contains('`' + line.trimmed().section(' ', 0, 0)), qPrintable(line));
+    }
+
+    // With HEADROOM_WRITE_DOCS set, this rewrites the tables instead.
+    void theManualListsEveryField()
+    {
+        const QByteArray heading = "## Fields\n";
+        QString tables;
+        QString record;
+        for (const auto& item : runCli({"fields", "--json"}).json().value("fields").toArray()) {
+            const QJsonObject field = item.toObject();
+            if (std::exchange(record, field["in"].toString()) != field["in"].toString())
+                tables += "\n### " + record + "\n\n| Key | Takes | Default | Meaning |\n|---|---|---|---|\n";
+            tables += QString("| `%1` | %2 | %3 | %4 |\n")
+                          .arg(field["key"].toString(), field["takes"].toString(), field["default"].toString(),
+                               field["help"].toString());
+        }
+        const QString path = sourcePath("docs/scenario.md");
+        const QByteArray manual = readFile(path);
+        const QByteArray current = manual.left(manual.indexOf(heading)) + heading + tables.toUtf8();
+        if (qEnvironmentVariableIsSet("HEADROOM_WRITE_DOCS"))
+            writeFile(path, current);
+        QVERIFY2(readFile(path) == current,
+                 "docs/scenario.md is out of date: run this test with HEADROOM_WRITE_DOCS=1");
+    }
+};
+
+QTEST_GUILESS_MAIN(CommandLineTest)
+#include "command_line_test.moc"

@@ -1,0 +1,165 @@
+#include "core/scenario/scenario_json.h"
+#include "tests/support/small_tier.h"
+#include "tests/window/driver.h"
+#include "views/editors/record_table.h"
+#include "views/pages/report/table_model.h"
+
+#include <QAbstractItemModelTester>
+#include <QClipboard>
+#include <QInputDialog>
+#include <QTableView>
+#include <QTest>
+
+using namespace headroom;
+using namespace headroom::test;
+
+class EditingTest : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<Driver> m_user;
+
+    QJsonValue value(const QString& path) const { return valueAt(m_user->document().scenario().json, path); }
+
+    QTableView& selectSlos(int firstRow, int lastRow) const
+    {
+        m_user->goTo("Workloads");
+        auto& view = m_user->find<QTableView>("Workloads");
+        clickCell(view, cellIndex(view, firstRow, "SLO"));
+        clickCell(view, cellIndex(view, lastRow, "SLO"), Qt::ShiftModifier);
+        view.setFocus();
+        return view;
+    }
+
+    void answerText(const QString& action, const QString& text) const
+    {
+        m_user->trigger(action);
+        m_user->type({}, text);
+    }
+
+private slots:
+    void init()
+    {
+        m_user = std::make_unique<Driver>();
+        m_user->open({writeSmallTier(m_user->scratch())});
+    }
+
+    void cleanup() { m_user.reset(); }
+
+    void typingFillsTheSelectionAsOneUndoStep()
+    {
+        selectSlos(1, 3);
+        m_user->typeIntoCell("Workloads", 3, "SLO", "250");
+        QVERIFY(value("workloads[a].slo_ms") == 450 && value("workloads[b].slo_ms") == 250 &&
+                value("workloads[d].slo_ms") == 250);
+        m_user->trigger("Undo");
+        QCOMPARE(m_user->cell("Workloads", 1, "SLO"), "450");
+        QVERIFY(!m_user->window().isWindowModified());
+    }
+
+    void aRefusedValueNamesItsFieldAndChangesNothing()
+    {
+        m_user->goTo("Workloads");
+        m_user->typeIntoCell("Workloads", 2, "SLO", "-5");
+        QCOMPARE(m_user->error(), "SLO in row 3 must be more than 0, not -5.");
+        m_user->goTo("Placement");
+        m_user->type("placement.margin", "lots");
+        QVERIFY(m_user->error().startsWith("Margin must be a number"));
+        QCOMPARE(m_user->document().undoStack().count(), 0);
+    }
+
+    void aBlockPastesAndAddsRows()
+    {
+        QTableView& view = selectSlos(3, 3);
+        QApplication::clipboard()->setText("100\t99\r\n0,5\t95\r\n");
+        QTest::keySequence(&view, QKeySequence::Paste);
+        QVERIFY(value("workloads[3].percentile") == 99 && value("workloads[4].slo_ms") == 0.5);
+
+        QApplication::clipboard()->setText("1\t50\n2\t500\n");
+        QTest::keySequence(&selectSlos(0, 0), QKeySequence::Paste);
+        QVERIFY(m_user->error().contains("Percentile in row 2"));
+        QCOMPARE(value("workloads[0].slo_ms"), 450);
+    }
+
+    void aCopiedNameIsNoFormulaAndPastesBack()
+    {
+        m_user->goTo("Workloads");
+        m_user->typeIntoCell("Workloads", 0, "Workload", "=1+1");
+        auto& view = m_user->find<QTableView>("Workloads");
+        QTest::keySequence(&view, QKeySequence::Copy);
+        QCOMPARE(QApplication::clipboard()->text(), "'=1+1\n");
+        clickCell(view, cellIndex(view, 1, "Workload"));
+        QTest::keySequence(&view, QKeySequence::Paste);
+        QCOMPARE(value("workloads[1].name"), "=1+1");
+    }
+
+    void editsReachTheRowShownWhenFiltered()
+    {
+        m_user->goTo("Workloads");
+        m_user->type("Filter", "c.csv");
+        m_user->typeIntoCell("Workloads", 0, "SLO", "77");
+        QCOMPARE(value("workloads[c].slo_ms"), 77);
+        m_user->click("Remove");
+        QVERIFY(value("workloads").toArray().size() == 3 && value("workloads[c].slo_ms").isNull());
+    }
+
+    void modelsKeepQtsRules()
+    {
+        RecordModel records(m_user->document(), "workloads");
+        const QAbstractItemModelTester recordTester(&records);
+        records.addRows({0, 0});
+        records.deleteRows({1});
+        QCOMPARE(records.index(4, 0).data(), "a 3");
+
+        TableModel table(std::make_shared<Table>(
+            Table{.columns = {{"n", Quantity::Count}}, .rows = {{10.0}, {Value()}, {9.0}, {100.0}}}));
+        const QAbstractItemModelTester tableTester(&table);
+        table.sort(0, Qt::DescendingOrder);
+        QCOMPARE(table.excerpt({0, 1, 2, 3}).rows,
+                 (std::vector<std::vector<Value>>{{100.0}, {10.0}, {9.0}, {Value()}}));
+    }
+
+    void aServerClassStartsFromTheCatalog()
+    {
+        m_user->goTo("Servers");
+        m_user->chooseFromMenu("Add Class", "Dell");
+        QCOMPARE(value("server_classes[1].power.watts").toArray().size(), 11);
+        m_user->type("name", "new");
+        m_user->click("Add");
+        m_user->typeIntoCell("Stages", 0, "Rate", "5e6");
+        QCOMPARE(value("server_classes[new].stages[0].bytes_per_s"), 5e6);
+        m_user->clickTab("disk");
+        m_user->click("Remove Class");
+        QCOMPARE(m_user->cell("Stages", 0, "Rate"), "5000000");
+    }
+
+    void scenariosAreClonedRenamedAndDeleted()
+    {
+        m_user->goTo("Placement");
+        answerText("Clone", "<b>Tight</b>");
+        m_user->type("placement.margin", "1");
+        QCOMPARE(m_user->figure("servers"), "2");
+        m_user->pick("scenario", "tier");
+        QCOMPARE(m_user->figure("servers"), "1");
+
+        answerText("Rename", "<b>Tight</b>");
+        QCOMPARE(value("name"), "<b>Tight</b> 2");
+        m_user->trigger("Delete");
+        QCOMPARE(value("placement.margin"), 1);
+        m_user->trigger("Undo");
+        QCOMPARE(m_user->document().project().scenarios.size(), 2U);
+    }
+
+    void anExportedScenarioComesBack()
+    {
+        m_user->answerFileDialog(m_user->scratch().path("out"));
+        m_user->trigger("Export as JSON");
+        const QJsonValue workloads = value("workloads");
+        m_user->open({m_user->scratch().path("out.json")});
+        QCOMPARE(value("name"), "tier 2");
+        QCOMPARE(value("workloads"), workloads);
+        QCOMPARE(m_user->document().project().traces.size(), 4U);
+    }
+};
+
+QTEST_MAIN(EditingTest)
+#include "editing_test.moc"
