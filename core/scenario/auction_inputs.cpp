@@ -102,8 +102,8 @@ void describe(Record<AuctionSettings>& record)
                {.key = "running_cost",
                 .label = tr("Running cost"),
                 .unit = tr("per unit-hour"),
-                .help = tr("What a sold unit of a fixed pool costs beyond an idle one. Left out, it follows from the "
-                           "tariff and the power of the classes that have VM units."),
+                .help = tr("What a sold unit costs beyond an idle one. Left out, and for the idle fleet, it follows "
+                           "from the tariff and the power of the classes that have VM units."),
                 .range = {0, 1e12}});
     record.add(&Settings::intervalS, {.key = "interval_s",
                                       .label = tr("Interval"),

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/auction/report.h"
+
+namespace headroom::auction {
+
+// What the parts of the report share, so that they word and count things alike.
+struct Subject {
+    const Problem& problem;
+    const Analysis& analysis;
+
+    Unit money() const;
+    Unit price() const; // for a unit-hour
+    Unit clock() const;
+    double onClock(Nanos time) const;
+    bool knowsCost() const { return analysis.chosen().totals.cost.has_value(); }
+    // What tuning makes greatest: "Profit" or "Revenue".
+    QString gainLabel() const;
+    // The title of a chart or a table, with a word on modelled bids.
+    QString titled(const QString& title) const;
+};
+
+QString mechanismName(Mechanism mechanism);
+// As the scenario spells it.
+QString mechanismKey(Mechanism mechanism);
+
+// One of a replay's totals, with the words that go with it.
+struct Measure {
+    QString key;
+    QString label;
+    Unit unit;
+    QString help;
+    double (*of)(const Totals&) = nullptr;
+
+    // The least and the greatest over the draws.
+    std::pair<double, double> range(const Replay& replay) const;
+    // "1 to 2", or "1" if both ends read the same.
+    QString rangeText(const Replay& replay) const;
+};
+
+// Revenue, profit if the cost is known, share served, bidders' utility and utilization.
+std::vector<Measure> headMeasures(const Subject& subject);
+
+Section mechanismSection(const Subject& subject);
+Section timeSection(const Subject& subject);
+Section reserveSection(const Subject& subject);
+Section vmTypeSection(const Subject& subject);
+Section bidSection(const Subject& subject);
+
+// A sentence for each kind of bid that can never win.
+QStringList obstacleNotices(const Subject& subject);
+
+} // namespace headroom::auction
