@@ -8,6 +8,7 @@
 #include "core/base/version.h"
 #include "core/scenario/scenario_json.h"
 #include "views/editors/widgets.h"
+#include "views/pages/export/report_dialog.h"
 #include "views/pages/start_page.h"
 #include "views/pages/study_page.h"
 
@@ -96,6 +97,7 @@ QWidget* MainWindow::makeTopBar()
     row->addWidget(manage);
     row->addStretch();
     row->addWidget(makeButton(tr("Import…"), [this] { importTraces({}); }));
+    row->addWidget(makeButton(tr("Report…"), [this] { showReportDialog(m_document, this); }));
     row->addWidget(makeButton(tr("Run All"), [this] { m_document.runAll(); }));
     row->addWidget(run);
     return bar;
@@ -144,6 +146,8 @@ void MainWindow::addFileMenu()
         if (const QString folder = QFileDialog::getExistingDirectory(this, tr("Import Folder")); !folder.isEmpty())
             importTraces({folder});
     });
+    m_needProject << file->addAction(tr("Re&port…"), QKeySequence::Print, this,
+                                     [this] { showReportDialog(m_document, this); });
     file->addSeparator();
     file->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
 }

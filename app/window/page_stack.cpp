@@ -1,6 +1,8 @@
 #include "app/window/page_stack.h"
 
 #include "views/charts/theme.h"
+#include "views/pages/compare/compare_page.h"
+#include "views/pages/overview/overview_page.h"
 #include "views/pages/servers_page.h"
 #include "views/pages/study_page.h"
 #include "views/pages/workloads_page.h"
@@ -62,13 +64,15 @@ QWidget* makePage(Workspace& workspace)
 const std::vector<PageStack::Entry>& PageStack::entries()
 {
     static const std::vector<Entry> all = [] {
-        std::vector<Entry> pages{{"workloads", tr("Workloads"), makePage<WorkloadsPage>, true},
+        std::vector<Entry> pages{{"overview", tr("Overview"), makePage<OverviewPage>, true},
+                                 {"workloads", tr("Workloads"), makePage<WorkloadsPage>, true},
                                  {"servers", tr("Servers"), makePage<ServersPage>}};
         for (const Study& study : studies())
             if (study.page == study.key)
                 pages.push_back({study.key, study.title,
                                  [&study](Workspace& workspace) { return new StudyPage(workspace, study.key); },
                                  &study == &studies().front()});
+        pages.push_back({"compare", tr("Compare"), makePage<ComparePage>, true});
         return pages;
     }();
     return all;

@@ -226,7 +226,8 @@ std::optional<BackTest> backTest(const History& history, const Progress& progres
     const std::size_t whole = history.values.size() / week;
     if (whole < 2)
         return {};
-    std::vector<std::optional<Forecast>> made(std::min(whole - 1, mostTestWeeks));
+    // Where the history allows it, each forecast has two weeks to tell the weekly season from the trend.
+    std::vector<std::optional<Forecast>> made(std::clamp<std::size_t>(whole - 2, 1, mostTestWeeks));
     BackTest test{.firstStep = history.values.size() - made.size() * week};
     parallelFor(
         made.size(),

@@ -44,9 +44,9 @@ Table differingInputs(const std::vector<Findings>& all)
             rowFor(input.path, {input.owner, isItem ? tr("In the scenario") : input.field->label, isItem}).values[i] = {
                 input.value, input.text()};
         }
-        for (const TraceFacts& trace : all[i].traces) {
-            const QString hash = QString::fromLatin1(trace.info.hash);
-            rowFor(':' + trace.name, {trace.name, tr("Content (hash)")}).values[i] = {hash, hash.left(12)};
+        for (const auto& [name, trace] : all[i].traces) {
+            const QString hash = QString::fromLatin1(trace->info.hash);
+            rowFor(':' + name, {name, tr("Content (hash)")}).values[i] = {hash, hash.left(12)};
         }
     }
     for (const InputAcross& input : inputs) {

@@ -36,23 +36,12 @@ Table assumedInputs(const Findings& findings)
     return table;
 }
 
-Table coverageOf(const Findings& findings)
+Table dataWithHashes(const Findings& findings)
 {
-    Table table{.key = "data",
-                .title = tr("Data coverage"),
-                .columns = {{tr("Trace")},
-                            {tr("Kind")},
-                            {tr("From"), Quantity::Date},
-                            {tr("Span"), Quantity::Seconds},
-                            {tr("Rows"), Quantity::Count},
-                            {tr("Rejected"), Quantity::Count},
-                            {tr("Coverage"), Quantity::Share, tr("Of its series with the most gaps.")},
-                            {tr("Hash")}}};
-    for (const auto& [name, info, coverage] : findings.traces)
-        table.rows.push_back(
-            {name, kindName(info.kind), info.clock == Clock::Relative ? Value() : toSeconds(info.first),
-             toSeconds(info.last - info.first), double(info.rows), double(info.rejected),
-             coverage ? Value(*coverage) : Value(), QString::fromLatin1(info.hash.left(hashDigitsShown))});
+    Table table = coverageTable(findings.traces);
+    table.columns.push_back({tr("Hash")});
+    for (std::size_t i = 0; i < table.rows.size(); ++i)
+        table.rows[i].emplace_back(QString::fromLatin1(findings.traces[i].trace->info.hash.left(hashDigitsShown)));
     return table;
 }
 
@@ -61,8 +50,8 @@ Table coverageOf(const Findings& findings)
 Report assumptionsOf(const Findings& findings)
 {
     QCryptographicHash data(QCryptographicHash::Sha256);
-    for (const TraceFacts& trace : findings.traces)
-        data.addData(trace.info.hash);
+    for (const NamedTrace& named : findings.traces)
+        data.addData(named.trace->info.hash);
     const QByteArray inputs = QCryptographicHash::hash(QJsonDocument(findings.scenario).toJson(QJsonDocument::Compact),
                                                        QCryptographicHash::Sha256);
     const auto shortened = [](const QByteArray& hash) {
@@ -76,7 +65,7 @@ Report assumptionsOf(const Findings& findings)
                         {"seed", tr("Seed"), QString::number(seed)},
                         {"inputs_hash", tr("Hash of the inputs"), shortened(inputs)},
                         {"data_hash", tr("Hash of the data"), shortened(data.result())}},
-            .sections = {{.tables = {assumedInputs(findings), coverageOf(findings)}}}};
+            .sections = {{.tables = {assumedInputs(findings), dataWithHashes(findings)}}}};
 }
 
 } // namespace headroom

@@ -6,7 +6,7 @@
 namespace headroom {
 namespace {
 
-std::vector<TraceFacts> factsOfTraces(const Inquiry& inquiry, const Progress& progress)
+std::vector<NamedTrace> tracesOf(const Inquiry& inquiry, const Progress& progress)
 {
     std::vector<TraceRef> references;
     QJsonObject scenario = inquiry.scenario;
@@ -14,22 +14,17 @@ std::vector<TraceFacts> factsOfTraces(const Inquiry& inquiry, const Progress& pr
         if (std::ranges::find(references, reference) == references.end())
             references.push_back(reference);
     });
-    std::vector<TraceFacts> facts(references.size());
+    std::vector<NamedTrace> traces(references.size());
     parallelFor(
         references.size(),
-        [&](std::size_t i) {
-            const TracePtr trace = inquiry.traces(references[i], progress.silent());
-            facts[i] = {references[i].trace, trace->info};
-            for (const Series& series : trace->series)
-                facts[i].coverage = std::min(facts[i].coverage.value_or(1), summarize(series).coverage);
-        },
+        [&](std::size_t i) { traces[i] = {references[i].trace, inquiry.traces(references[i], progress.silent())}; },
         progress);
-    return facts;
+    return traces;
 }
 
 bool sameInputs(const Study& study, const Findings& one, const Findings& other)
 {
-    const auto hash = [](const TraceFacts& trace) { return trace.info.hash; };
+    const auto hash = [](const NamedTrace& named) { return named.trace->info.hash; };
     return std::ranges::all_of(study.reads,
                                [&](const QString& key) { return one.scenario[key] == other.scenario[key]; }) &&
            std::ranges::equal(one.traces, other.traces, {}, hash, hash);
@@ -92,7 +87,7 @@ std::vector<Findings> examine(const std::vector<Inquiry>& inquiries, const Study
     for (const Inquiry& inquiry : inquiries) {
         scenarios.push_back(parseScenario(inquiry.scenario));
         const Progress reading = all.empty() ? progress.part(0, 0.1, tr("Reading traces")) : progress.silent();
-        all.push_back({inquiry.scenario, std::vector<Finding>(studies.size()), factsOfTraces(inquiry, reading)});
+        all.push_back({inquiry.scenario, std::vector<Finding>(studies.size()), tracesOf(inquiry, reading)});
     }
 
     const auto firstAlike = [&](std::size_t scenario, std::size_t study) -> std::size_t {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/study/study.h"
+#include "core/study/trace_report.h"
 
 #include <map>
 
@@ -14,17 +15,11 @@ struct Finding {
     bool failed = false;                  // it ran into an error, as opposed to lacking inputs
 };
 
-struct TraceFacts {
-    QString name;
-    TraceInfo info;
-    std::optional<double> coverage; // of the series with the most gaps
-};
-
 // What several studies say of a scenario.
 struct Findings {
     QJsonObject scenario;
     std::vector<Finding> studies;
-    std::vector<TraceFacts> traces;
+    std::vector<NamedTrace> traces;
 
     QString name() const { return scenario["name"].toString(); }
     // Null if that study has no answer.
