@@ -13,7 +13,9 @@ constexpr double drainingCover = 1.025;
 // Rounds of starts and trades before more servers go on, and before a fleet that has no more gives up.
 constexpr int patientRounds = 12;
 constexpr int lastRound = 60;
-constexpr int failedDrains = 3;
+// Draining gives up at this many failures in one decision. A single server that cannot go counts for several.
+constexpr int mostFailures = 9;
+constexpr int failuresOfSingle = 3;
 
 // Load units and slots, wanted or offered.
 struct Amount {
@@ -172,13 +174,14 @@ private:
             return;
         const std::vector<int> order = drainOrder();
         std::span<const int> candidates = order;
-        for (int failures = 0; failures < failedDrains;) {
+        for (int failures = 0; failures < mostFailures;) {
             const std::size_t count = std::min(m_batch, surplus(candidates));
             if (count == 0)
                 break;
             const bool drained = tryWithout(candidates.first(count));
             m_batch = drained ? std::max(m_batch, 2 * count) : std::max<std::size_t>(1, count / 4);
-            failures += !drained;
+            if (!drained)
+                failures += count == 1 ? failuresOfSingle : 1;
             if (drained || count == 1)
                 candidates = candidates.subspan(count);
         }

@@ -15,13 +15,6 @@ namespace {
 
 constexpr std::size_t progressReports = 100;
 
-std::unique_ptr<Scaler> makeScaler(ScalingAlgorithm algorithm, Layout& layout, const Progress& progress)
-{
-    if (algorithm == ScalingAlgorithm::Thresholds)
-        return makeThresholds(layout);
-    return algorithm == ScalingAlgorithm::Flow ? makeFlow(layout, progress) : makeColorSets(layout, progress);
-}
-
 // Adds what needs the size of the fleet: standby power and the always-on baseline.
 void addFleetPower(const Problem& problem, Result& result)
 {

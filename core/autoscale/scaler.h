@@ -2,6 +2,7 @@
 
 #include "core/autoscale/layout.h"
 #include "core/base/progress.h"
+#include "core/scenario/autoscale_inputs.h"
 
 #include <memory>
 
@@ -18,5 +19,12 @@ public:
 std::unique_ptr<Scaler> makeFlow(Layout& layout, const Progress& progress);
 std::unique_ptr<Scaler> makeColorSets(Layout& layout, const Progress& progress);
 std::unique_ptr<Scaler> makeThresholds(Layout& layout);
+
+inline std::unique_ptr<Scaler> makeScaler(ScalingAlgorithm algorithm, Layout& layout, const Progress& progress)
+{
+    if (algorithm == ScalingAlgorithm::Thresholds)
+        return makeThresholds(layout);
+    return algorithm == ScalingAlgorithm::Flow ? makeFlow(layout, progress) : makeColorSets(layout, progress);
+}
 
 } // namespace headroom::autoscale
