@@ -46,10 +46,9 @@ function(headroom_library folder)
     target_link_libraries(${target} PUBLIC headroom_options ${arg_USES} PRIVATE ${arg_LINKS})
     if(arg_WIDGETS)
         target_link_libraries(${target} PUBLIC Qt6::Widgets)
-        # moc does not notice a new header by itself, but it does notice that this list has changed.
-        set(list ${CMAKE_CURRENT_BINARY_DIR}/${folder}-sources.txt)
-        file(CONFIGURE OUTPUT ${list} CONTENT "${sources}")
-        set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF AUTOGEN_TARGET_DEPENDS ${list})
+        set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
+        # Without this, moc would not notice a header that the glob has newly found.
+        file(REMOVE ${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/timestamp)
         target_precompile_headers(${target} REUSE_FROM pch_widgets)
     else()
         target_precompile_headers(${target} REUSE_FROM pch_core)

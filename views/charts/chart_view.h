@@ -23,6 +23,7 @@ public:
     const Chart& chart() const;
     // With `keepZoom`, the x range stays as the user has it: for data that follows xRangeChanged().
     void setChart(Chart chart, bool keepZoom = false);
+    void showRange(double from, double to);
     void resetZoom();
 
     // Dragging then marks an x range, in place of zooming to it; a click clears the mark.
@@ -51,7 +52,6 @@ private:
     // Shows the stretch between two pixel columns, which may lie outside the chart.
     void zoomToPixels(double left, double right);
     void zoomBy(double factor, double aboutPixel);
-    void showRange(double from, double to);
     void placeOverlays();
     void saveAs();
 
