@@ -1,0 +1,131 @@
+#include "core/health/evidence.h"
+
+namespace headroom::health {
+namespace {
+
+struct Ingredients {
+    std::vector<NodeCounter> ofNodes;
+    std::vector<TaskCounter> ofTasks;
+    std::optional<NodeCounter> standIn; // a share of the machine, which is not missed if absent
+    std::vector<std::pair<QString, std::optional<double> HealthSpec::*>> figures;
+};
+
+Ingredients ingredientsOf(Resource resource)
+{
+    using enum NodeCounter;
+    switch (resource) {
+    case Resource::Cpu:
+        return {{CpuIdlePct, RunQueue},
+                {TaskCounter::Ipc, TaskCounter::CacheMissRate, TaskCounter::CtxSwitchS},
+                std::nullopt,
+                {{"cores", &HealthSpec::cores}}};
+    case Resource::Memory:
+        return {{MemUsedMb, MemCacheMb, MemBufferMb},
+                {TaskCounter::PageFaultsS},
+                MemUsedPct,
+                {{"memory_mb", &HealthSpec::memoryMb}}};
+    case Resource::Disk:
+        return {{DiskMbS, DiskIops, DiskQueue, DiskWaitMs, DiskServiceMs},
+                {},
+                DiskBusyPct,
+                {{"disk_mb_s", &HealthSpec::diskMbS}, {"disk_iops", &HealthSpec::diskIops}}};
+    case Resource::Network:
+        break;
+    }
+    return {{NetMbS}, {}, NetBusyPct, {{"net_mb_s", &HealthSpec::netMbS}}};
+}
+
+QString resourceNotice(const Fleet& fleet, Resource resource, const Evidence& evidence)
+{
+    QStringList sentences;
+    if (evidence.scoredNodes == 0)
+        sentences << tr("There is no score.");
+    else if (evidence.scoredNodes < fleet.nodes.size())
+        sentences << counted(std::ssize(fleet.nodes) - static_cast<qint64>(evidence.scoredNodes),
+                             tr("%1 node has no score."), tr("%1 nodes have no score."));
+    if (!evidence.missing.isEmpty())
+        sentences << tr("The telemetry lacks %1.").arg(evidence.missing.join(", "));
+    if (evidence.scoredNodes > 0 && resource != Resource::Network && evidence.nodesWithQuality == 0)
+        sentences << tr("Quality could not be measured, so the score goes by the free amount.");
+    if (!evidence.unstated.isEmpty() && !evidence.used.isEmpty()) {
+        sentences << tr("Not every node has a server class that states %1.").arg(evidence.unstated.join(", "));
+        if (evidence.scoredNodes > 0)
+            sentences << (resource == Resource::Cpu || resource == Resource::Memory
+                              ? tr("Nodes are compared by their free share.")
+                              : tr("There the free share is by busy time, or against the highest use recorded."));
+    }
+    return sentences.isEmpty() ? QString() : tr("%1: %2").arg(resourceTitle(resource), sentences.join(' '));
+}
+
+QString detectionNotice(const Fleet& fleet, const Evaluation& evaluation)
+{
+    if (fleet.taskSamples[TaskCounter::ProgressPct].empty() || fleet.logics.isEmpty())
+        return tr("Anomalies and stragglers were not looked for: that needs tasks with logic and progress_pct.");
+    if (evaluation.judgedNodes == 0)
+        return tr("There is too little data to tell anomalies and stragglers: that needs similar tasks on three nodes "
+                  "of a class, and more samples of them.");
+    QStringList sentences;
+    if (evaluation.judgedNodes < fleet.nodes.size())
+        sentences << counted(std::ssize(fleet.nodes) - static_cast<qint64>(evaluation.judgedNodes),
+                             tr("%1 node ran too few comparable tasks to be watched for anomalies."),
+                             tr("%1 nodes ran too few comparable tasks to be watched for anomalies."));
+    if (fleet.taskSamples[TaskCounter::Ipc].empty())
+        sentences << tr("Stragglers were not looked for: that needs ipc.");
+    else if (2 * evaluation.judgedTasks < fleet.tasks.size())
+        sentences << tr("Most tasks had too few samples or similar tasks to be watched for straggling.");
+    return sentences.join(' ');
+}
+
+} // namespace
+
+PerResource<Evidence> gatherEvidence(const Fleet& fleet, const Evaluation& evaluation)
+{
+    PerResource<Evidence> all;
+    for (const Resource resource : resources) {
+        Evidence& evidence = all[resource];
+        const Ingredients ingredients = ingredientsOf(resource);
+        for (const NodeCounter counter : ingredients.ofNodes)
+            (fleet.nodeSamples[counter].empty() ? evidence.missing : evidence.used) << counterName(counter);
+        for (const TaskCounter counter : ingredients.ofTasks)
+            (fleet.taskSamples[counter].empty() ? evidence.missing : evidence.used) << counterName(counter);
+        if (ingredients.standIn && !fleet.nodeSamples[*ingredients.standIn].empty())
+            evidence.used << counterName(*ingredients.standIn);
+        for (const auto& figure : ingredients.figures)
+            if (std::ranges::any_of(fleet.classes, [&](const NodeClass& of) { return !(of.spec.*figure.second); }))
+                evidence.unstated << figure.first;
+        for (const NodeMeans& node : evaluation.nodes) {
+            evidence.scoredNodes += known(node.of[resource].score.value()) ? 1 : 0;
+            evidence.nodesWithQuality += known(node.of[resource].quality.value()) ? 1 : 0;
+        }
+    }
+    return all;
+}
+
+QStringList evidenceNotices(const Fleet& fleet, const Evaluation& evaluation, const PerResource<Evidence>& evidence)
+{
+    QStringList strangers;
+    QStringList unmeasured;
+    for (std::size_t i = 0; i < fleet.classes.size(); ++i) {
+        const NodeClass& nodeClass = fleet.classes[i];
+        if (!nodeClass.name.isEmpty() && !nodeClass.described)
+            strangers << nodeClass.name;
+        if (fleet.classes.size() > 1 && !known(evaluation.speeds[i]))
+            unmeasured << (nodeClass.name.isEmpty() ? tr("nodes without a class") : nodeClass.name);
+    }
+
+    QStringList notices;
+    if (!strangers.isEmpty())
+        notices << tr("The telemetry names server classes that the scenario lacks: %1.").arg(listed(strangers));
+    if (fleet.nodesFromTasks)
+        notices << tr("There is no node telemetry, so what the recorded tasks leave counts as free. Any other work "
+                      "on these nodes is not seen.");
+    for (const Resource resource : resources)
+        notices << resourceNotice(fleet, resource, evidence[resource]);
+    if (!unmeasured.isEmpty())
+        notices << tr("Speed could not be measured, and so discounts nothing, for: %1.").arg(listed(unmeasured));
+    notices << detectionNotice(fleet, evaluation);
+    notices.removeAll(QString());
+    return notices;
+}
+
+} // namespace headroom::health

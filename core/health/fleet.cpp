@@ -1,0 +1,135 @@
+#include "core/health/fleet.h"
+
+#include "core/health/rounds.h"
+
+#include <QHash>
+
+namespace headroom::health {
+namespace {
+
+// Gives each name a number, in the order in which they first come.
+class Numbering {
+public:
+    Index operator()(const QString& name)
+    {
+        const auto found = m_numbers.constFind(name);
+        if (found != m_numbers.constEnd())
+            return *found;
+        names.append(name);
+        return m_numbers[name] = static_cast<Index>(names.size() - 1);
+    }
+
+    QStringList names;
+
+private:
+    QHash<QString, Index> m_numbers;
+};
+
+// No counter can be negative, and a column without a single value is one that the source lacks.
+template <class Counter>
+Samples<Counter> usableSamples(Samples<Counter> samples, const std::vector<Index>& fleetNode, const Progress& progress)
+{
+    for (Index& node : samples.node)
+        node = fleetNode[node];
+    for (std::vector<float>& column : samples.counters) {
+        progress.check();
+        std::ranges::replace_if(column, [](float value) { return value < 0 || std::isinf(value); }, unknown);
+        if (std::ranges::none_of(column, known))
+            column.clear();
+    }
+    return samples;
+}
+
+NodeClass classNamed(const QString& name, const Scenario& scenario)
+{
+    const auto found = std::ranges::find(scenario.serverClasses, name, &ServerClass::name);
+    if (found == scenario.serverClasses.end())
+        return {.name = name};
+    return {.name = name, .spec = found->health, .described = true};
+}
+
+void addNodes(Fleet& fleet, const QStringList& names, const QHash<QString, QString>& classOf, const Scenario& scenario)
+{
+    const QString& defaultClass = scenario.health.defaultClass;
+    if (!defaultClass.isEmpty() && !classNamed(defaultClass, scenario).described)
+        throw Error(tr("health.default_class is \"%1\", which is not among the server classes.").arg(defaultClass));
+    Numbering classes;
+    for (const QString& name : names) {
+        const QString className = classOf.value(name, defaultClass);
+        const Index nodeClass = classes(className);
+        if (nodeClass == fleet.classes.size())
+            fleet.classes.push_back(classNamed(className, scenario));
+        fleet.nodes.push_back({name, nodeClass, fleet.classes[nodeClass].nodes++});
+    }
+}
+
+void addTasks(Fleet& fleet, const Telemetry& telemetry)
+{
+    Numbering logics;
+    QHash<std::pair<Index, Index>, Index> taskOnNode;
+    std::vector<Index> latestOfName(telemetry.taskNames.size(), none);
+    for (std::size_t sample = 0; sample < telemetry.taskOfSample.size(); ++sample) {
+        const Index name = telemetry.taskOfSample[sample];
+        const Index node = fleet.taskSamples.node[sample];
+        Index& task = latestOfName[name];
+        if (task == none || fleet.tasks[task].node != node)
+            task = taskOnNode.value({name, node}, none);
+        if (task == none) {
+            task = taskOnNode[{name, node}] = static_cast<Index>(fleet.tasks.size());
+            const QString logic = telemetry.taskLogics.value(name);
+            fleet.tasks.push_back({telemetry.taskNames[name], logic.isEmpty() ? none : logics(logic), node});
+        }
+        fleet.taskOfSample.push_back(task);
+    }
+    fleet.logics = logics.names;
+}
+
+} // namespace
+
+Fleet joinFleet(const Telemetry& ofNodes, const Telemetry& ofTasks, const Scenario& scenario, Nanos origin,
+                const Progress& progress)
+{
+    Numbering nodes;
+    QHash<QString, QString> classOf;
+    const auto numberNodes = [&](const Telemetry& telemetry) {
+        std::vector<Index> numbers;
+        for (const QString& name : telemetry.nodeNames) {
+            const QString className = telemetry.nodeClasses.value(std::ssize(numbers));
+            if (!className.isEmpty() && !classOf.contains(name))
+                classOf[name] = className;
+            numbers.push_back(nodes(name));
+        }
+        return numbers;
+    };
+
+    Fleet fleet;
+    fleet.origin = origin;
+    fleet.nodeSamples = usableSamples(ofNodes.nodes, numberNodes(ofNodes), progress);
+    fleet.taskSamples = usableSamples(ofTasks.tasks, numberNodes(ofTasks), progress);
+    if (fleet.nodeSamples.time.empty() && fleet.taskSamples.time.empty())
+        throw Error(tr("The telemetry under health.nodes and health.tasks holds no samples."));
+    addNodes(fleet, nodes.names, classOf, scenario);
+    addTasks(fleet, ofTasks);
+    progress.check();
+    fleet.rounds = findRounds(fleet);
+    if (fleet.nodeSamples.time.empty())
+        sumTasksIntoNodes(fleet, progress);
+    return fleet;
+}
+
+PerResource<double> useOf(const Fleet& fleet, std::size_t taskSample)
+{
+    const auto at = [&](TaskCounter counter) { return fleet.at(counter, taskSample); };
+    const PerResource<double> size = sizeOf(fleet.specOf(fleet.taskSamples.node[taskSample]));
+    return {{knownOr(at(TaskCounter::CpuPct), at(TaskCounter::CpuOfNodePct) * size[Resource::Cpu]) / 100,
+             knownOr(at(TaskCounter::MemMb), at(TaskCounter::MemOfNodePct) * size[Resource::Memory] / 100),
+             at(TaskCounter::DiskMbS), at(TaskCounter::NetMbS)}};
+}
+
+PerResource<double> sizeOf(const HealthSpec& spec)
+{
+    return {{spec.cores.value_or(unknown), spec.memoryMb.value_or(unknown), spec.diskMbS.value_or(unknown),
+             spec.netMbS.value_or(unknown)}};
+}
+
+} // namespace headroom::health

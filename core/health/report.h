@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/health/findings.h"
+
+namespace headroom::health {
+
+// The headline, figures, notices, proposal and JSON.
+Report summaryReport(const Findings& found);
+
+// The findings must have kept everything.
+std::vector<Section> reportSections(const Findings& found);
+
+} // namespace headroom::health

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/health/findings.h"
+
+namespace headroom::health {
+
+inline Value cell(double number)
+{
+    return std::isfinite(number) ? Value(number) : Value();
+}
+
+inline Value count(std::size_t number)
+{
+    return static_cast<double>(number);
+}
+
+// Of the four scores of a node, the resource with the lowest; nothing if it has none.
+std::optional<Resource> weakestResource(const NodeMeans& node);
+
+// All nodes, by the lowest of their scores; those without any come last.
+std::vector<Index> worstFirst(const Evaluation& evaluation);
+
+Axis timeAxis();
+
+Section heatMapSection(const Findings& found);
+Section rankingSection(const Findings& found);
+Section nodeSection(const Findings& found);
+Section alarmSection(const Findings& found);
+Section classSection(const Findings& found);
+Section demandSection(const Findings& found);
+Section replaySection(const Findings& found);
+Section evidenceSection(const Findings& found);
+
+} // namespace headroom::health

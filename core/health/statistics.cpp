@@ -1,0 +1,41 @@
+#include "core/health/statistics.h"
+
+namespace headroom::health {
+
+double quantile(std::span<double> values, double share)
+{
+    if (values.empty())
+        return unknown;
+    const auto rank = std::min(static_cast<std::size_t>(share * static_cast<double>(values.size())), values.size() - 1);
+    std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(rank));
+    return values[rank];
+}
+
+double median(std::span<double> values)
+{
+    const double upper = quantile(values, 0.5);
+    if (values.empty() || values.size() % 2 == 1)
+        return upper;
+    return (upper + std::ranges::max(values.first(values.size() / 2))) / 2;
+}
+
+void LatestMedian::set(std::size_t node, double value)
+{
+    if (known(value)) {
+        m_latest[node] = value;
+        ++m_changes;
+    }
+}
+
+void LatestMedian::refresh()
+{
+    if (m_changes == 0 || 2 * m_changes < m_nodes)
+        return;
+    std::vector<double> values = m_latest;
+    std::erase_if(values, [](double value) { return !known(value); });
+    m_nodes = values.size();
+    m_median = median(values);
+    m_changes = 0;
+}
+
+} // namespace headroom::health

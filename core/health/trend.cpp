@@ -1,0 +1,87 @@
+#include "core/health/trend.h"
+
+namespace headroom::health {
+
+bool Trend::add(double timeS, double value)
+{
+    constexpr double leastGapS = 4;
+    m_pending.add(value);
+    if (!known(value) || timeS - m_readAtS < leastGapS)
+        return false;
+    m_readings[m_count++ % m_readings.size()] = static_cast<float>(std::exchange(m_pending, {}).value());
+    m_readAtS = timeS;
+    return true;
+}
+
+double Trend::latest() const
+{
+    return m_count >= 1 ? back(0) : unknown;
+}
+
+double Trend::level() const
+{
+    return m_count >= 3 ? std::clamp(back(0), std::min(back(1), back(2)), std::max(back(1), back(2))) : unknown;
+}
+
+double Trend::recent() const
+{
+    return m_count >= 3 ? std::max({back(0), back(1), back(2)}) : unknown;
+}
+
+double Trend::lasting() const
+{
+    if (m_count < m_readings.size())
+        return unknown;
+    // Counting ranks has no branch to mispredict, so it beats sorting so few.
+    float middle = -std::numeric_limits<float>::infinity();
+    for (const float candidate : m_readings) {
+        int lower = 0;
+        for (const float other : m_readings)
+            lower += other < candidate ? 1 : 0;
+        middle = std::max(middle, 2 * lower <= std::ssize(m_readings) ? candidate : middle);
+    }
+    return middle;
+}
+
+void Scatter::add(double value)
+{
+    constexpr std::size_t sampleSize = 512;
+    constexpr double deviationsPerMad = 1.4826; // of a normal distribution
+    if (!known(value))
+        return;
+    if (++m_count <= sampleSize)
+        m_sample.push_back(value);
+    else if (const std::size_t place = m_random.below(m_count); place < sampleSize)
+        m_sample[place] = value;
+    if (m_count < m_refreshAt)
+        return;
+
+    m_refreshAt = m_count + m_count / 8;
+    std::vector<double> distances = m_sample;
+    m_center = median(distances);
+    for (double& distance : distances)
+        distance = std::abs(distance - m_center);
+    // A spread taken from few values may be too small, so it is widened by twice its standard error.
+    m_deviation = deviationsPerMad * median(distances) * (1 + 2.3 / std::sqrt(m_sample.size()));
+}
+
+void Yardstick::learn(const Trend& trend)
+{
+    m_recent.add(trend.recent());
+    m_lasting.add(trend.lasting());
+}
+
+bool Yardstick::canJudge(const Trend& trend) const
+{
+    return known(trend.recent() + m_recent.below(0));
+}
+
+bool Yardstick::standsOut(const Trend& trend, double limit, double deviations) const
+{
+    const auto isLow = [&](double value, const Scatter& scatter) {
+        return value < limit && value < scatter.below(deviations);
+    };
+    return isLow(trend.recent(), m_recent) || (trend.latest() < 0 && isLow(trend.lasting(), m_lasting));
+}
+
+} // namespace headroom::health
