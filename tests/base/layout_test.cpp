@@ -37,7 +37,7 @@ private slots:
     // Linking alone would let a part use another's types and inline functions.
     void includesFollowTheDeclaredDependencies()
     {
-        static const QRegularExpression include(R"(#include "\w+/(\w+)/)");
+        static const QRegularExpression include(R"(#include .(?:core|views|app|tests)/(\w+)/)");
         const QMap<QString, QStringList> allowed = allowedLibraries();
         const QDir root(test::sourcePath({}));
         int checked = 0;
