@@ -114,6 +114,9 @@ Book makeBook(std::span<const Bid> bids, const Pool& pool, Mechanism mechanism, 
     if (mechanism != Mechanism::FixedPrice)
         book.entries = byDensity(book.entries, bids, progress);
     listMoments(book, progress);
+    std::vector<Ticks> sizes(book.entries.size());
+    std::ranges::transform(book.entries, sizes.begin(), &Entry::size);
+    book.seating = seatBids(sizes);
     return book;
 }
 

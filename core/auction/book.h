@@ -1,17 +1,13 @@
 #pragma once
 
 #include "core/auction/pool.h"
+#include "core/auction/seating.h"
 #include "core/base/progress.h"
 #include "core/scenario/auction_inputs.h"
 
 #include <span>
 
 namespace headroom::auction {
-
-// Sizes as whole numbers, so that their sums are exact. The pool at its widest has 1e8 to 1e9 ticks.
-using Ticks = std::int32_t;
-// A bid's place in the order in which the mechanism looks at bids; 0 is the first.
-using Rank = std::uint32_t;
 
 // Why a bid cannot win, whatever it and the others offer.
 enum class Obstacle : std::uint8_t { None, Empty, TooWide, EarlyDeadline, NoStretch };
@@ -45,6 +41,7 @@ struct Book {
     std::vector<Moment> arrivals;    // by time
     std::vector<Moment> expiries;    // latest starts, by time
     std::vector<CapacityStep> steps; // neighbours differ; a last one from `never` closes the list
+    Seating seating;
 
     bool hasFixedCapacity() const { return steps.size() == 2; }
 };

@@ -2,70 +2,110 @@
 
 namespace headroom::auction {
 
-Timetable::Timetable(const Book& of, double reserve)
-    : book(of), arrivals(meetingReserve(of, of.arrivals, reserve)), expiries(meetingReserve(of, of.expiries, reserve))
+Market::Market(const Timetable& timetable)
+    : m_entries(timetable.book.entries.data()),
+      m_steps(timetable.book.steps.data()),
+      m_at{.free = m_steps->capacity,
+           .nextStep = m_steps + 1,
+           .nextArrival = timetable.arrivals.data(),
+           .nextExpiry = timetable.expiries.data()},
+      m_waiting(timetable.book.seating),
+      m_heldAtStep(timetable.book.steps.size())
 {
-}
-
-Market::Market(const Timetable& timetable) : m_timetable(&timetable), m_waiting(timetable.book.entries.size())
-{
-    std::vector<Ticks> capacities;
-    for (const CapacityStep& step : timetable.book.steps)
-        capacities.push_back(step.capacity);
-    m_at.free = capacities.front();
-    m_roomAtStep = UndoableTicks(std::move(capacities));
 }
 
 bool Market::advance()
 {
-    const auto& [book, arrivals, expiries] = *m_timetable;
-    const CapacityStep& nextStep = book.steps[m_at.step + 1];
-    const Nanos now = std::min({arrivals[m_at.arrived].time, m_at.agenda.front().time, nextStep.from});
+    Nanos now = std::min({m_at.agenda.nextTime(), m_at.nextStep->from, m_at.until + 1});
+    const Moment* arrival = m_at.nextArrival;
+    for (; arrival->time <= now; ++arrival) {
+        m_waiting.add(arrival->rank);
+        now = arrival->size <= m_at.free ? arrival->time : now;
+    }
+    m_at.nextArrival = arrival;
     if (now > m_at.until)
         return false;
     m_at.now = now;
 
-    while (m_at.agenda.front().time == now) {
-        const Moment due = takeDue();
+    while (m_at.agenda.nextTime() == now) {
+        const Moment due = m_at.agenda.take();
         m_at.free += due.size;
         if (due.size == 0)
-            m_waiting.add(due.rank, book.entries[due.rank].size);
+            m_waiting.add(due.rank);
     }
-    if (nextStep.from == now)
-        m_at.free += nextStep.capacity - book.steps[m_at.step++].capacity;
-    for (; arrivals[m_at.arrived].time == now; ++m_at.arrived)
-        m_waiting.add(arrivals[m_at.arrived].rank, arrivals[m_at.arrived].size);
-    for (; expiries[m_at.expired].time < now; ++m_at.expired)
-        m_waiting.remove(expiries[m_at.expired].rank);
+    if (m_at.nextStep->from == now) {
+        m_at.free += m_at.nextStep->capacity - m_at.nextStep[-1].capacity;
+        ++m_at.nextStep;
+    }
+    // A fork leaves expired bids for takeNext() to drop, as it meets few of them.
+    for (; !isForked() && m_at.nextExpiry->time < now; ++m_at.nextExpiry)
+        m_waiting.remove(m_at.nextExpiry->rank);
     return true;
 }
 
-std::optional<Rank> Market::takeNext()
+Rank Market::takeNext()
 {
-    const Book& book = m_timetable->book;
-    while (m_waiting.anyFits(m_at.free)) {
+    while (true) {
         const Rank rank = m_waiting.firstThatFits(m_at.free);
+        if (rank == nobody)
+            return nobody;
         m_waiting.remove(rank);
-        const std::optional<std::size_t> step = blockingStep(book.entries[rank]);
-        if (!step)
+        const Entry& entry = m_entries[rank];
+        if (entry.latestStart < m_at.now)
+            continue;
+        const Nanos blocked = blockedUntil(entry);
+        if (blocked == m_at.now)
             return rank;
         // Any start before that step would run into it too, so the bid is parked until then.
-        if (const Nanos from = book.steps[*step].from; from <= book.entries[rank].latestStart)
-            schedule({from, rank, 0});
+        if (blocked <= entry.latestStart)
+            m_at.agenda.add({blocked, rank, 0});
         m_at.lastBlocked = m_at.now;
     }
-    return {};
 }
 
 void Market::start(Rank rank)
 {
-    const Book& book = m_timetable->book;
-    const Entry& entry = book.entries[rank];
+    const Entry& entry = m_entries[rank];
     const Nanos end = m_at.now + entry.length;
     m_at.free -= entry.size;
-    schedule({end, rank, entry.size});
-    for (std::size_t step = m_at.step + 1; book.steps[step].from < end; ++step)
-        m_roomAtStep.set(step, m_roomAtStep[step] - entry.size);
+    if (end <= m_at.until)
+        m_at.agenda.add({end, rank, entry.size});
+    for (const CapacityStep* step = m_at.nextStep; step->from < end; ++step) {
+        m_heldAtStep[step - m_steps] += entry.size;
+        if (isForked())
+            m_heldInFork.emplace_back(step - m_steps, entry.size);
+    }
+}
+
+// A waiting bid affects nobody, so with any lower value it would have watched the very replay that runs without it.
+double Market::criticalDensity(const Entry& winner, double reserve, const Progress& progress)
+{
+    double least = winner.density;
+    fork(winner.latestStart);
+    do {
+        progress.check();
+        bool hasRoom = fits(winner);
+        for (Rank rank = 0; (rank = takeNext()) != nobody;) {
+            start(rank);
+            if (hasRoom && !fits(winner)) {
+                hasRoom = false;
+                least = std::min(least, m_entries[rank].density);
+            }
+        }
+        if (hasRoom)
+            least = reserve;
+    } while (least > reserve && advance());
+    endFork();
+    return least;
+}
+
+Nanos Market::blockedUntil(const Entry& entry) const
+{
+    Nanos until = m_at.now;
+    for (const CapacityStep* step = m_at.nextStep; step->from < m_at.now + entry.length; ++step)
+        if (step->capacity - m_heldAtStep[step - m_steps] < entry.size)
+            until = step->from;
+    return until;
 }
 
 void Market::fork(Nanos until)
@@ -73,40 +113,15 @@ void Market::fork(Nanos until)
     m_beforeFork = m_at;
     m_at.until = until;
     m_waiting.mark();
-    m_roomAtStep.mark();
 }
 
 void Market::endFork()
 {
     std::swap(m_at, m_beforeFork);
     m_waiting.undo();
-    m_roomAtStep.undo();
-}
-
-std::optional<std::size_t> Market::blockingStep(const Entry& entry) const
-{
-    const std::vector<CapacityStep>& steps = m_timetable->book.steps;
-    std::optional<std::size_t> blocking;
-    for (std::size_t step = m_at.step + 1; steps[step].from < m_at.now + entry.length; ++step)
-        if (m_roomAtStep[step] < entry.size)
-            blocking = step;
-    return blocking;
-}
-
-void Market::schedule(Moment moment)
-{
-    if (moment.time > m_at.until)
-        return;
-    m_at.agenda.push_back(moment);
-    std::ranges::push_heap(m_at.agenda, std::greater(), &Moment::time);
-}
-
-Moment Market::takeDue()
-{
-    std::ranges::pop_heap(m_at.agenda, std::greater(), &Moment::time);
-    const Moment due = m_at.agenda.back();
-    m_at.agenda.pop_back();
-    return due;
+    for (const auto& [step, size] : m_heldInFork)
+        m_heldAtStep[step] -= size;
+    m_heldInFork.clear();
 }
 
 } // namespace headroom::auction

@@ -1,14 +1,18 @@
 #pragma once
 
+#include "core/auction/agenda.h"
 #include "core/auction/waiting_list.h"
-
-#include <optional>
 
 namespace headroom::auction {
 
 // The bids of a book that meet a reserve.
 struct Timetable {
-    Timetable(const Book& of, double reserve);
+    Timetable(const Book& of, double reserve)
+        : book(of),
+          arrivals(meetingReserve(of, of.arrivals, reserve)),
+          expiries(meetingReserve(of, of.expiries, reserve))
+    {
+    }
 
     const Book& book;
     std::vector<Moment> arrivals;
@@ -25,41 +29,44 @@ public:
     // Whether a bid that might have started at this moment found no room.
     bool anyLeftOut() const { return !m_waiting.isEmpty() || m_at.lastBlocked == m_at.now; }
 
-    // Goes to the next arrival, release or change of capacity, and takes in all of that moment. False if none is left.
+    // Goes to the next moment at which a bid could start, and takes in all of that moment. False if none is left.
     bool advance();
-    // Takes the first waiting bid that fits off the list.
-    std::optional<Rank> takeNext();
+    // Takes the first waiting bid that fits off the list; `nobody` if none does.
+    Rank takeNext();
     void start(Rank rank);
     // Whether the bid has room from now for its whole length.
-    bool fits(const Entry& entry) const { return entry.size <= m_at.free && !blockingStep(entry); }
+    bool fits(const Entry& entry) const { return entry.size <= m_at.free && blockedUntil(entry) == m_at.now; }
 
-    // Begins a trial that runs to `until` at most; endFork() takes back all that happened in it. Forks do not nest.
-    void fork(Nanos until);
-    void endFork();
+    // The least density with which a bid that was just taken off the list would have started, now or later in its
+    // window, and at least the reserve. Leaves the market as it was.
+    double criticalDensity(const Entry& winner, double reserve, const Progress& progress);
 
 private:
-    // The last coming step at which the bid, started now, would have too little room.
-    std::optional<std::size_t> blockingStep(const Entry& entry) const;
-    void schedule(Moment moment);
-    Moment takeDue();
+    // The last coming step at which the bid, started now, would have too little room; now, if there is none.
+    Nanos blockedUntil(const Entry& entry) const;
+    void fork(Nanos until);
+    void endFork();
+    bool isForked() const { return m_at.until < horizon; }
 
     struct Position {
         Nanos now = -horizon;
         Nanos until = horizon;
-        Ticks free = 0;
-        std::size_t step = 0;
-        std::size_t arrived = 0;
-        std::size_t expired = 0;
         Nanos lastBlocked = never;
-        // A heap by time, closed by a moment at `never`: releases, and (with a size of 0) parked bids that wait again.
-        std::vector<Moment> agenda{{.time = never}};
+        Ticks free = 0;
+        const CapacityStep* nextStep = nullptr;
+        const Moment* nextArrival = nullptr;
+        const Moment* nextExpiry = nullptr;
+        Agenda agenda; // releases and, with a size of 0, parked bids that wait again
     };
 
-    const Timetable* m_timetable;
+    const Entry* m_entries;
+    const CapacityStep* m_steps;
     Position m_at;
-    Position m_beforeFork;
     WaitingList m_waiting;
-    UndoableTicks m_roomAtStep; // what the running bids leave free as each coming step begins
+    std::vector<Ticks> m_heldAtStep; // by the running bids, as each coming step begins
+
+    Position m_beforeFork;
+    std::vector<std::pair<std::size_t, Ticks>> m_heldInFork; // what it added to which step
 };
 
 } // namespace headroom::auction

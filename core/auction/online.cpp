@@ -12,37 +12,14 @@ namespace {
 template <class OnStart>
 void grant(Market& market, const Book& book, double reserve, Sale& sale, OnStart onStart)
 {
-    while (const std::optional<Rank> rank = market.takeNext()) {
-        market.start(*rank);
-        const Entry& entry = book.entries[*rank];
+    for (Rank rank = 0; (rank = market.takeNext()) != nobody;) {
+        market.start(rank);
+        const Entry& entry = book.entries[rank];
         const Nanos now = market.now();
         sale.runs.push_back({entry.bid, now, now + entry.length, book.bids[entry.bid].costAt(reserve)});
         sale.served[entry.bid] = true;
         onStart(entry);
     }
-}
-
-// The least density with which a bid that is about to start would have started now or later in its window. A waiting
-// bid affects nobody, so with any lower value it would have watched the very replay that runs without it.
-double criticalDensity(Market& market, const Book& book, const Entry& winner, double reserve, const Progress& progress)
-{
-    double least = winner.density;
-    market.fork(winner.latestStart);
-    do {
-        progress.check();
-        bool hasRoom = market.fits(winner);
-        while (const std::optional<Rank> rank = market.takeNext()) {
-            market.start(*rank);
-            if (hasRoom && !market.fits(winner)) {
-                hasRoom = false;
-                least = std::min(least, book.entries[*rank].density);
-            }
-        }
-        if (hasRoom)
-            least = reserve;
-    } while (least > reserve && market.advance());
-    market.endFork();
-    return least;
 }
 
 // Follows a replay on a fixed pool, to spot windows so long that all the work still to come could not keep a bid out
@@ -95,12 +72,12 @@ void price(Stretch& stretch, const Book& book, double reserve, const std::vector
 {
     Market& market = stretch.market;
     for (std::size_t run = stretch.firstRun; run < stretch.endRun && market.advance();) {
-        for (; const std::optional<Rank> rank = market.takeNext(); ++run) {
-            const Entry& winner = book.entries[*rank];
+        for (Rank rank = 0; (rank = market.takeNext()) != nobody; ++run) {
+            const Entry& winner = book.entries[rank];
             if (contested[run])
                 sale.runs[run].payment =
-                    book.bids[winner.bid].costAt(criticalDensity(market, book, winner, reserve, progress));
-            market.start(*rank);
+                    book.bids[winner.bid].costAt(market.criticalDensity(winner, reserve, progress));
+            market.start(rank);
         }
     }
 }

@@ -1,80 +1,104 @@
 #pragma once
 
-#include "core/auction/undoable_ticks.h"
+#include "core/auction/seating.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 
 namespace headroom::auction {
 
-// The waiting bids, as a tree over their ranks in which each node holds the least size below it. Finding the first bid
-// that fits does not look at those that do not, however many they are.
+// The waiting bids, as a bit for each seat. Finding the first that fits takes a look at the head of each row, however
+// many wait. Changes since mark() can be taken back, at the cost of the changes and not of the list.
 class WaitingList {
 public:
-    explicit WaitingList(std::size_t ranks)
-    {
-        std::size_t cells = 0;
-        do {
-            m_levels.push_back(cells);
-            ranks = std::max<std::size_t>(1, (ranks + fanOut - 1) / fanOut);
-            cells += ranks * fanOut;
-        } while (ranks > 1);
-        m_levels.push_back(cells);
-        m_sizes = UndoableTicks(std::vector<Ticks>(cells + 1, absent));
-    }
+    explicit WaitingList(const Seating& seating);
 
-    bool isEmpty() const { return !anyFits(absent - 1); }
-    bool anyFits(Ticks room) const { return m_sizes[m_levels.back()] <= room; }
+    bool isEmpty() const { return m_front.takenRows == 0; }
 
-    // There must be one.
     Rank firstThatFits(Ticks room) const
     {
-        std::size_t node = 0;
-        for (auto level = m_levels.rbegin() + 1; level != m_levels.rend(); ++level) {
-            const Ticks* children = &m_sizes[*level + node * fanOut];
-            Ticks first = fanOut;
-            for (Ticks child = 0; child < fanOut; ++child) // without a branch, so that it is vectorized
-                first = std::min(first, child | (children[child] > room ? fanOut : 0));
-            node = node * fanOut + first;
+        Rank first = nobody;
+        for (std::uint64_t left = m_front.takenRows; left != 0; left &= left - 1) {
+            const int row = std::countr_zero(left);
+            if (m_seating->rows[row].smallest > room)
+                break;
+            first = std::min(first, m_seating->rows[row].largest <= room ? m_front.heads[row] : firstInRow(row, room));
         }
-        return static_cast<Rank>(node);
+        return first;
     }
 
-    void add(Rank rank, Ticks size)
+    // The bid must not be waiting.
+    void add(Rank rank)
     {
-        for (const std::size_t level : m_levels) {
-            if (m_sizes[level + rank] <= size)
-                return;
-            m_sizes.set(level + rank, size);
-            rank /= fanOut;
-        }
+        const auto [seat, row] = m_seating->seatOfRank[rank];
+        change(seat);
+        m_front.heads[row] = std::min(m_front.heads[row], rank);
+        m_front.takenRows |= bit(row);
     }
 
     // Does nothing if the bid is not waiting.
     void remove(Rank rank)
     {
-        Ticks least = absent;
-        for (const std::size_t level : m_levels) {
-            if (m_sizes[level + rank] == least)
-                return;
-            m_sizes.set(level + rank, least);
-            if (level == m_levels.back())
-                return;
-            rank /= fanOut;
-            const Ticks* siblings = &m_sizes[level + rank * fanOut];
-            for (int sibling = 0; sibling < fanOut; ++sibling)
-                least = std::min(least, siblings[sibling]);
+        const auto [seat, row] = m_seating->seatOfRank[rank];
+        if ((m_taken[seat / 64] & bit(seat)) == 0)
+            return;
+        change(seat);
+        if (m_front.heads[row] == rank) {
+            m_front.heads[row] = m_seating->rankInSeat[nextTaken(seat)];
+            m_front.takenRows ^= m_front.heads[row] == nobody ? bit(row) : 0;
         }
     }
 
-    void mark() { m_sizes.mark(); }
-    void undo() { m_sizes.undo(); }
+    void mark();
+    void undo();
 
 private:
-    static constexpr Ticks fanOut = 16;
-    static constexpr Ticks absent = std::numeric_limits<Ticks>::max();
+    static constexpr std::uint64_t bit(std::size_t index) { return std::uint64_t(1) << (index % 64); }
 
-    std::vector<std::size_t> m_levels; // where each begins in m_sizes, from the leaves to the root
-    UndoableTicks m_sizes;
+    void flip(std::uint32_t seat)
+    {
+        const std::size_t word = seat / 64;
+        const std::uint64_t isTaken = (m_taken[word] ^= bit(seat)) != 0;
+        m_takenWords[word / 64] = (m_takenWords[word / 64] & ~bit(word)) | isTaken << (word % 64);
+    }
+
+    void change(std::uint32_t seat)
+    {
+        flip(seat);
+        if (m_isMarked)
+            m_changes.push_back(seat);
+    }
+
+    // The first taken seat after this one. The last of each row is always taken.
+    std::size_t nextTaken(std::size_t seat) const
+    {
+        std::size_t word = seat / 64;
+        if (const std::uint64_t later = m_taken[word] & (~std::uint64_t(1) << (seat % 64)))
+            return word * 64 + std::countr_zero(later);
+        std::size_t group = word / 64;
+        std::uint64_t words = m_takenWords[group] & (~std::uint64_t(1) << (word % 64));
+        while (words == 0)
+            words = m_takenWords[++group];
+        word = group * 64 + std::countr_zero(words);
+        return word * 64 + std::countr_zero(m_taken[word]);
+    }
+
+    Rank firstInRow(int row, Ticks room) const;
+
+    struct Front {
+        std::uint64_t takenRows = 0;
+        std::array<Rank, Seating::mostRows> heads{}; // the best rank that waits in each row
+    };
+
+    const Seating* m_seating;
+    std::vector<std::uint64_t> m_taken;
+    std::vector<std::uint64_t> m_takenWords; // a bit for each word of m_taken that is not 0
+    Front m_front;
+
+    bool m_isMarked = false;
+    Front m_markedFront;
+    std::vector<std::uint32_t> m_changes;
 };
 
 } // namespace headroom::auction

@@ -43,12 +43,14 @@ Bid misstated(Bid bid, Random& random)
 }
 
 // Twice as much work as a pool of 12 holds.
-Case overload(std::size_t count, Nanos mostWait)
+Case overload(std::size_t count, Nanos mostWait, std::size_t sizesPerUnit = 1)
 {
     Random random(count);
     Case made{.pool = fixedPool(12)};
     for (Nanos arrival = 0; made.bids.size() < count; arrival += toNanos(random.exponential(375))) {
-        Bid bid{.arrival = arrival, .length = toNanos(1 + random.exponential(3600)), .size = 1.0 + random.below(4)};
+        Bid bid{.arrival = arrival,
+                .length = toNanos(1 + random.exponential(3600)),
+                .size = 1 + static_cast<double>(random.below(3 * sizesPerUnit + 1)) / sizesPerUnit};
         bid.deadline = arrival + bid.length + toNanos(random.uniform() * toSeconds(mostWait));
         bid.value = random.logNormal(0.5) * bid.unitHours();
         made.bids.push_back(bid);
@@ -102,11 +104,10 @@ private slots:
         QVERIFY(aboveReserve > 500);
     }
 
-    // Large enough for a tree of several levels and for several stretches; the longer wait outlasts the backlog.
+    // Large enough for several stretches. One case has more sizes than rows; in one, waits outlast the backlog.
     void paymentsAreCriticalUnderOverload()
     {
-        for (const Nanos mostWait : {10 * hour, 400 * hour}) {
-            const Case busy = overload(700, mostWait);
+        for (const Case& busy : {overload(700, 10 * hour), overload(700, 10 * hour, 128), overload(700, 400 * hour)}) {
             const Sale sale = sellCase(busy, Mechanism::Online);
             QVERIFY(startsOf(busy, sale) == plainStarts(busy));
             for (const Run& run : sale.runs) {
@@ -120,6 +121,12 @@ private slots:
                 QVERIFY(run.payment == 0 || !winsAt(run.payment * (1 - 1e-9)));
             }
         }
+    }
+
+    void aLongLogMatchesThePlainReplay()
+    {
+        const Case busy = overload(9000, 2 * hour);
+        QVERIFY(startsOf(busy, sellCase(busy, Mechanism::Online)) == plainStarts(busy));
     }
 
     void paymentsDoNotDependOnThreads()

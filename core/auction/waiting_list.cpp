@@ -1,0 +1,36 @@
+#include "core/auction/waiting_list.h"
+
+namespace headroom::auction {
+
+WaitingList::WaitingList(const Seating& seating)
+    : m_seating(&seating), m_taken(seating.rankInSeat.size() / 64 + 1), m_takenWords(m_taken.size() / 64 + 1)
+{
+    m_front.heads.fill(nobody);
+    for (const Seating::Row& row : seating.rows)
+        flip(row.lastSeat);
+}
+
+void WaitingList::mark()
+{
+    m_markedFront = m_front;
+    m_isMarked = true;
+}
+
+void WaitingList::undo()
+{
+    for (const std::uint32_t seat : m_changes)
+        flip(seat);
+    m_changes.clear();
+    m_front = m_markedFront;
+    m_isMarked = false;
+}
+
+Rank WaitingList::firstInRow(int row, Ticks room) const
+{
+    std::size_t seat = m_seating->seatOfRank[m_front.heads[row]].number;
+    while (m_seating->sizeInSeat[seat] > room)
+        seat = nextTaken(seat);
+    return m_seating->rankInSeat[seat];
+}
+
+} // namespace headroom::auction

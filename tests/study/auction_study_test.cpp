@@ -1,0 +1,202 @@
+#include "core/curve/curve_cache.h"
+#include "core/scenario/scenario_json.h"
+#include "core/study/study.h"
+#include "tests/support/files.h"
+
+#include <QRegularExpression>
+#include <QTest>
+
+using namespace headroom;
+
+namespace {
+
+const QByteArray bidHeader = "id,arrival_s,length_s,deadline_s,size,value\n";
+
+Report auctionOf(const QJsonObject& json, const QString& folder, Depth depth = Depth::Full)
+{
+    CurveCache curves;
+    return runStudy(*findStudy("auction"), {.scenario = parseScenario(json),
+                                            .traces = fileLibrary(folder),
+                                            .curves = curves,
+                                            .depth = depth,
+                                            .detail = true});
+}
+
+// A column's cells, by the first cell of their rows.
+QMap<QString, Value> columnOf(const Report& report, const QString& key, const QString& title)
+{
+    const Table& table = *findTable(report, key);
+    const auto column = std::ranges::find(table.columns, title, &Column::title) - table.columns.begin();
+    QMap<QString, Value> cells;
+    for (const std::vector<Value>& row : table.rows)
+        cells[std::get<QString>(row.front())] = row.at(column);
+    return cells;
+}
+
+} // namespace
+
+class AuctionStudyTest : public QObject {
+    Q_OBJECT
+
+    Report run(const QByteArray& scenario, const QStringList& settings = {})
+    {
+        return auctionOf(readScenarioFile(m_scratch.write("scenario.json", scenario), settings), m_scratch.path());
+    }
+
+    Report runBids(const QByteArray& table, const QStringList& settings = {})
+    {
+        m_scratch.write("bids.csv", table);
+        return run(R"({"auction": {"bids": "bids.csv", "capacity": 4}})", settings);
+    }
+
+    // Two servers of 4 units. Demand needs one of them, but both in the third of its four hours.
+    Report runIdleFleet(const QByteArray& table)
+    {
+        m_scratch.write("bids.csv", table);
+        m_scratch.write("demand.csv", "time,web\n2026-12-01T00:00:00Z,5\n2026-12-01T01:00:00Z,5\n"
+                                      "2026-12-01T02:00:00Z,15\n2026-12-01T03:00:00Z,5\n");
+        return run(R"({"server_classes": [{"name": "blade", "count": 2, "capacity": 10, "slots": 4, "vm_units": 4,
+                                           "wake_s": 360, "power": {"watts": [120, 220], "standby_w": 20}}],
+                       "demand": [{"trace": "demand.csv"}],
+                       "autoscale": {"forecast": "perfect", "target_utilization": 1},
+                       "auction": {"bids": "bids.csv", "pool": "idle-fleet"},
+                       "costs": {"per_kwh": 0.5, "pue": 2}})");
+    }
+
+    test::Scratch m_scratch;
+
+private slots:
+    void givesEachBidItsReason()
+    {
+        const Report report =
+            runBids(bidHeader + "won,0,3600,3600,4,12\noutbid,0,3600,3600,4,8\ncheap,0,3600,9000,4,1\n"
+                                "wide,0,3600,9000,5,99\nrushed,0,3600,1800,1,99\n",
+                    {"auction.reserve=1"});
+        QCOMPARE(report.json["revenue"].toDouble(), 8.0);
+        QCOMPARE(report.json["served_share"].toDouble(), 0.2);
+        const QMap<QString, Value> reasons{{"won", "Ran in full"},
+                                           {"outbid", "No room at its value before its latest start"},
+                                           {"cheap", "Below the reserve"},
+                                           {"wide", "Wider than the pool"},
+                                           {"rushed", "Deadline too early for its length"}};
+        QVERIFY(columnOf(report, "bids", "Reason") == reasons);
+        QVERIFY(report.notices.contains("1 bid can never win (wider than the pool): wide."));
+        QVERIFY(report.notices.contains("1 bid can never win (deadline too early for its length): rushed."));
+    }
+
+    void negativeNumbersAreBrokenLines_data()
+    {
+        QTest::addColumn<QByteArray>("row");
+        QTest::newRow("value") << QByteArray("bad,0,60,60,1,-2\n");
+        QTest::newRow("size") << QByteArray("bad,0,60,60,-1,2\n");
+    }
+
+    void negativeNumbersAreBrokenLines()
+    {
+        QFETCH(QByteArray, row);
+        const QByteArray table = bidHeader + "a,0,60,60,1,1\n" + row;
+        const QString error = test::errorOf([&] { runBids(table); });
+        QVERIFY2(error.contains("bids.csv") && error.contains(QRegularExpression("(line |:)3")), qPrintable(error));
+
+        const Report report = run(R"({"auction": {"bids": {"trace": "bids.csv", "skip_bad": true}, "capacity": 4}})");
+        QCOMPARE(report.json["bids"].toInt(), 1);
+        QVERIFY2(report.notices.join(' ').contains(QRegularExpression("(line |:)3")),
+                 qPrintable(report.notices.join(' ')));
+    }
+
+    void sizesFollowFromVmTypes()
+    {
+        const QByteArray table = "id,arrival_s,length_s,deadline_s,small,large,value\na,0,3600,3600,2,1,12\n";
+        QCOMPARE(runBids(table).json["served"].toInt(), 0);
+        const Report report = runBids(table, {"auction.vm_types[large].weight=2", "auction.reserve=1"});
+        QVERIFY(columnOf(report, "vm-types", "Sold") ==
+                (QMap<QString, Value>{{"small", 2.0}, {"medium", 0.0}, {"large", 1.0}}));
+        QVERIFY(columnOf(report, "vm-types", "Revenue")["large"] == Value(2.0));
+
+        const QByteArray unknown = QByteArray(table).replace("large", "huge");
+        QVERIFY(test::errorOf([&] { runBids(unknown); }).contains("\"huge\""));
+    }
+
+    void assumesNoCost()
+    {
+        const QByteArray table = bidHeader + "a,0,3600,3600,2,12\n";
+        const Report unknown = runBids(table);
+        QVERIFY(!findFigure(unknown, "profit"));
+        QCOMPARE(unknown.json["reserve"].toDouble(), 0.0);
+        QCOMPARE(unknown.notices.filter("Profit is left out").size(), 1);
+
+        const Report derived = run(R"({"server_classes": [{"name": "s", "vm_units": 4, "power": {"watts": [100, 300]}}],
+                                       "auction": {"bids": "bids.csv", "capacity": 4}, "costs": {"per_kwh": 0.5, "pue": 2}})");
+        QCOMPARE(derived.json["reserve"].toDouble(), 0.05);
+        QCOMPARE(runBids(table, {"auction.running_cost=1", "auction.reserve=3"}).json["profit"].toDouble(), 4.0);
+    }
+
+    void sellsWhatAutoscaleLeavesIdle()
+    {
+        const Report report = runIdleFleet(bidHeader + "late,5400,3600,14400,4,9\nlong,0,10800,14400,1,9\n");
+        const QJsonArray awards = report.json["awards"].toArray();
+        QCOMPARE(awards.size(), 1);
+        QCOMPARE(awards[0].toObject()["start_s"].toDouble(), 10800.0);
+        QCOMPARE(report.json["reserve"].toDouble(), 0.05);
+        QCOMPARE(report.json["energy_kwh"].toDouble(),
+                 0.44); // 200 W at a PUE of 2, for an hour and 6 minutes of waking
+        QCOMPARE(report.json["profit"].toDouble(), 0.2 - 0.22);
+        QCOMPARE(report.notices.filter("can never win").size(), 1);
+        QCOMPARE(report.notices.filter("made to begin together").size(), 1);
+    }
+
+    void datedBidsMeetTheDemandOfTheirTime()
+    {
+        const Report report = runIdleFleet(
+            "id,arrival,length_s,deadline,size,value\na,2026-12-01T02:30:00Z,600,2026-12-01T04:00:00Z,1,9\n");
+        QCOMPARE(report.json["awards"].toArray().at(0).toObject()["start_s"].toDouble(), 10800.0);
+        QVERIFY(report.notices.filter("made to begin together").isEmpty());
+    }
+
+    void saysWhatItLacks()
+    {
+        QVERIFY(test::errorOf([&] { run("{}"); }).contains("auction.bids"));
+        QVERIFY(test::errorOf([&] { run(R"({"auction": {"bids": "b.csv"}})"); }).contains("auction.capacity"));
+        QVERIFY(test::errorOf([&] { runBids(bidHeader, {"auction.jobs=log.swf"}); }).contains("clear the other"));
+        QVERIFY(test::errorOf([&] { runBids(bidHeader, {"auction.pool=idle-fleet"}); }).contains("autoscale"));
+    }
+
+    void theSampleIsModelledAndItsTunedReserveGains()
+    {
+        const QString folder = test::sourcePath("sample-traces/examples");
+        const QJsonObject scenario = readScenarioFile(folder + "/auction.json");
+        const Report report = auctionOf(scenario, folder);
+        QVERIFY(report.headline.contains("modelled") && report.basis.contains("modelled"));
+        for (const Section& section : report.sections) {
+            QVERIFY(std::ranges::all_of(section.charts,
+                                        [](const Chart& chart) { return chart.title.contains("modelled"); }));
+            QVERIFY(std::ranges::all_of(section.tables,
+                                        [](const Table& table) { return table.title.contains("modelled"); }));
+        }
+        const QJsonArray range = report.json["ranges"]["revenue"].toArray();
+        QVERIFY(range[0].toDouble() < report.json["revenue"].toDouble());
+        QVERIFY(range[1].toDouble() > report.json["revenue"].toDouble());
+
+        const QJsonObject answer = auctionOf(scenario, folder, Depth::Answer).json;
+        for (const QString& key : answer.keys())
+            QCOMPARE(answer[key], report.json[key]);
+
+        const Report tuned = auctionOf(withProposal(scenario, report.proposals.at(0)), folder, Depth::Answer);
+        QVERIFY(tuned.json["profit"].toDouble() > report.json["profit"].toDouble());
+    }
+
+    void replaysRecordedLogs()
+    {
+        NEED_RECORDED_DATA();
+        for (const QString log : {"NASA-iPSC-1993-3.1-cln.swf.gz", "sacct-phillips.log.gz"}) {
+            const QJsonObject settings{{"jobs", log}, {"capacity", 64}};
+            const QJsonObject json = auctionOf({{"auction", settings}}, test::recordedPath("jobs")).json;
+            QVERIFY(0 < json["revenue"].toDouble() && json["revenue"].toDouble() < json["welfare"].toDouble());
+            for (const QString mechanism : {"online", "periodic", "fixed-price"})
+                QVERIFY(json["mechanisms"][mechanism]["welfare"].toDouble() <= json["welfare_bound"].toDouble());
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(AuctionStudyTest)
+#include "auction_study_test.moc"
