@@ -120,7 +120,7 @@ void ProjectFile::write(const store::Manifest& manifest, std::vector<StoredTrace
         trace.data.load(progress);
     TraceHandle::rescueFrom(m_path, hashes, progress);
     {
-        Database database(inPlace ? m_path : target.draftPath(),
+        Database database(inPlace ? m_path : target.startDraft(),
                           inPlace ? Database::Mode::Update : Database::Mode::Create, progress, m_path);
         if (inPlace && database.read(store::revisionKey, 0) != m_revision)
             throw Error(tr("%1 has been saved from another window or program since it was opened here. "

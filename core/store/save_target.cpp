@@ -47,6 +47,16 @@ SaveTarget::~SaveTarget()
     removeDraft();
 }
 
+QString SaveTarget::startDraft()
+{
+    QFile draft(draftPath());
+    if (!draft.open(QIODevice::NewOnly))
+        throw failure(draft.errorString());
+    if (QFile::exists(m_path))
+        draft.setPermissions(QFile::permissions(m_path) | QFile::ReadOwner | QFile::WriteOwner);
+    return draftPath();
+}
+
 void SaveTarget::putDraftInPlace()
 {
     // SQLite would play the journal of a killed save into the new file. Reading the old one plays it where it belongs.
@@ -58,8 +68,6 @@ void SaveTarget::putDraftInPlace()
         if (QFile::exists(journalOf(m_path)) && !QFile::remove(journalOf(m_path)))
             throw failure(tr("%1 is in the way").arg(journalOf(m_path)));
     }
-    if (QFile::exists(m_path))
-        QFile::setPermissions(draftPath(), QFile::permissions(m_path));
 
     std::error_code error;
     std::filesystem::rename(QFile(draftPath()).filesystemFileName(), QFile(m_path).filesystemFileName(), error);

@@ -13,11 +13,13 @@ public:
     SaveTarget(const QString& path, const Progress& progress);
     ~SaveTarget();
 
-    // Where to build a new file. It goes away unless it is put in place.
-    QString draftPath() const { return m_path + "-draft"; }
+    // Returns the path of an empty file, as private as the one that it is to replace. It goes away unless it is put in
+    // place.
+    QString startDraft();
     void putDraftInPlace();
 
 private:
+    QString draftPath() const { return m_path + "-draft"; }
     void removeDraft() const;
     Error failure(const QString& cause) const;
 

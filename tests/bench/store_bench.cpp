@@ -11,6 +11,8 @@
 #include <QJsonArray>
 #include <QTimeZone>
 
+#include <thread>
+
 using namespace headroom;
 using bench::measure;
 using bench::print;
@@ -111,11 +113,27 @@ StoredResult largeResult(Random& random)
     return {.report = std::make_shared<Report>(Report{.sections = {section}})};
 }
 
+// From Cancel, pressed `afterS` into a first save, until the save has cleaned up and returned.
+double cancelDelayS(const QString& path, const ProjectFile::Contents& contents, double afterS)
+{
+    std::jthread saving([&](const std::stop_token& stop) {
+        try {
+            ProjectFile(path).save(contents, {stop, {}});
+        } catch (const Cancelled&) {
+            return;
+        }
+    });
+    std::this_thread::sleep_for(std::chrono::duration<double>(afterS));
+    return measure([&] { saving = {}; }, 1).wallS;
+}
+
 void printTimes(const QString& what, const ProjectFile::Contents& contents)
 {
     const test::Scratch scratch;
     const QString path = scratch.path("project");
-    print(what + ": first save", measure([&] { ProjectFile(path).save(contents); }, 1));
+    const bench::Timing firstSave = measure([&] { ProjectFile(path).save(contents); }, 1);
+    print(what + ": first save", firstSave);
+    print("  Cancel halfway through it", cancelDelayS(scratch.path("cancelled"), contents, firstSave.cpuS / 2), "s");
     print("  file size", QFileInfo(path).size() / 1e6, "MB");
 
     ProjectFile file(path);

@@ -119,6 +119,22 @@ private slots:
         QCOMPARE(digestOfFile(m_path), digest(contents));
     }
 
+    void opensAndUpdatesVersion1()
+    {
+        writeFile(m_path, readFile(sourcePath("tests/store/version-1.headroom")));
+        ProjectFile file(m_path);
+        for (int pass = 0; pass < 2; ++pass) {
+            ProjectFile::Contents contents = file.open();
+            // A later release may pack requests otherwise.
+            Trace requests = *contents.project.traces.at(0).data.load();
+            for (RequestStream& stream : requests.streams)
+                stream = makeStream(stream.name, unpack(stream));
+            contents.project.traces[0].data = TraceHandle(std::make_shared<Trace>(requests));
+            QCOMPARE(digest(contents), digest(version1Contents()));
+            file.save(contents);
+        }
+    }
+
     void membersMayComeAndGo()
     {
         store::Database database(m_path, store::Database::Mode::Create, {});

@@ -11,6 +11,9 @@ ProjectFile::Contents arbitraryContents(std::uint64_t seed);
 // Random samples, which take about seven bytes each.
 StoredTrace noiseTrace(const QString& name, std::size_t samples, std::uint64_t seed);
 
+// What version-1.headroom holds: a trace of every kind, a scenario and a result.
+ProjectFile::Contents version1Contents();
+
 // Equal only if every member is. These load the traces.
 QByteArray digest(const StoredTrace& trace);
 QByteArray digest(const ProjectFile::Contents& contents);
