@@ -46,8 +46,8 @@ QStringList risksOf(const Findings& findings, const Finding& lead)
 
 QStringList leadingKeys(const Findings& findings)
 {
-    QStringList keys{"budget.buy",    "budget.capex",           "budget.order_by",
-                     "place.servers", "autoscale.energy_saved", "auction.revenue"};
+    QStringList keys{"budget.buy",     "budget.capex", "budget.order_by", "place.servers", "autoscale.energy_saved_kwh",
+                     "auction.revenue"};
     // Where a study is missing, the others say more.
     for (std::size_t rank = 0; rank < mostLeadingFigures; ++rank)
         for (const Finding& finding : findings.studies)
