@@ -43,8 +43,8 @@ void describe(Record<ReadOptions>& record)
                                  .help = tr("The text encoding, where it is not UTF-8 or marked in the file.")});
     add(&ReadOptions::timeUnit, {.key = "time_unit",
                                  .label = tr("Time unit"),
-                                 .help = tr("The unit of times that are plain numbers."),
-                                 .choices = {"s", "ms", "us", "ns", "min", "h"}});
+                                 .help = tr("The unit of times that are plain numbers; d also for spreadsheet dates."),
+                                 .choices = {"s", "ms", "us", "ns", "min", "h", "d"}});
     add(&ReadOptions::sizeUnit, {.key = "size_unit",
                                  .label = tr("Size unit"),
                                  .help = tr("The unit of sizes or values that name none, such as KiB or sectors.")});

@@ -14,11 +14,7 @@ class ExcludedTimes {
 public:
     explicit ExcludedTimes(std::span<const Exclusion> exclusions)
     {
-        for (const Exclusion& exclusion : exclusions) {
-            if (!(exclusion.fromS < exclusion.toS))
-                throw Error(tr("An excluded range must end after it starts: check from_s and to_s."));
-            m_ranges.push_back({moment(exclusion.fromS), moment(exclusion.toS)});
-        }
+        std::ranges::transform(exclusions, std::back_inserter(m_ranges), rangeOf);
     }
 
     bool touches(Nanos first, Nanos last) const
@@ -37,9 +33,6 @@ public:
     }
 
 private:
-    // To the microsecond, which a double holds for today's dates.
-    static Nanos moment(double seconds) { return std::llround(std::clamp(seconds, -9e9, 9e9) * 1e6) * 1000; }
-
     std::vector<TimeRange> m_ranges;
 };
 
@@ -108,14 +101,6 @@ void removeEmptyMembers(Trace& trace)
         trace.info.notices << tr("The excluded time ranges leave nothing of %1.").arg(listed(names));
 }
 
-QString exclusionNotice(const Exclusion& range, Clock clock)
-{
-    const QString notice = tr("The time from %1 to %2 is left out")
-                               .arg(timeText(toNanos(std::max(range.fromS, -9e9)), clock),
-                                    timeText(toNanos(std::min(range.toS, 9e9)), clock));
-    return range.note.isEmpty() ? notice + '.' : notice + ": " + range.note;
-}
-
 } // namespace
 
 QString timeText(Nanos time, Clock clock)
@@ -124,6 +109,22 @@ QString timeText(Nanos time, Clock clock)
         return QString::number(toSeconds(time), 'g', 15) + " s";
     const QDateTime moment = QDateTime::fromMSecsSinceEpoch(std::llround(toSeconds(time) * 1000), Qt::UTC);
     return moment.toString(moment.time().msec() == 0 ? "yyyy-MM-dd HH:mm:ss" : "yyyy-MM-dd HH:mm:ss.zzz") + " UTC";
+}
+
+TimeRange rangeOf(const Exclusion& range)
+{
+    if (!(range.fromS < range.toS))
+        throw Error(tr("An excluded range must end after it starts: check from_s and to_s."));
+    // To the microsecond, which a double holds for today's dates.
+    const auto moment = [](double seconds) { return std::llround(std::clamp(seconds, -9e9, 9e9) * 1e6) * 1000; };
+    return {moment(range.fromS), moment(range.toS)};
+}
+
+QString exclusionNotice(const Exclusion& range, Clock clock)
+{
+    const auto [from, to] = rangeOf(range);
+    const QString notice = tr("The time from %1 to %2 is left out").arg(timeText(from, clock), timeText(to, clock));
+    return range.note.isEmpty() ? notice + '.' : notice + ": " + range.note;
 }
 
 TracePtr withoutRanges(const TracePtr& trace, std::span<const Exclusion> ranges)

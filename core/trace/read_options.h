@@ -9,7 +9,7 @@
 namespace headroom {
 
 enum class TraceKind { Requests, Series, Jobs, Telemetry };
-enum class TimeUnit { Seconds, Milliseconds, Microseconds, Nanoseconds, Minutes, Hours };
+enum class TimeUnit { Seconds, Milliseconds, Microseconds, Nanoseconds, Minutes, Hours, Days };
 enum class DateOrder { DayFirst, MonthFirst };
 enum class DecimalMark { Point, Comma };
 

@@ -62,6 +62,10 @@ QString timeText(Nanos time, Clock clock);
 // Derives info.first, last, members and hash from the data.
 void seal(Trace& trace);
 
+// Throws unless the range ends after it starts.
+TimeRange rangeOf(const Exclusion& range);
+QString exclusionNotice(const Exclusion& range, Clock clock);
+
 // The trace less the given time ranges, with a notice for each.
 TracePtr withoutRanges(const TracePtr& trace, std::span<const Exclusion> ranges);
 

@@ -1,0 +1,29 @@
+#include "core/trace/format/document.h"
+
+#include "core/trace/input/text_source.h"
+#include "core/trace/text/json.h"
+
+namespace headroom::reading {
+
+std::vector<TableText> tablesOf(const InputFile& file, const QString& encoding, const Progress& progress)
+{
+    if (isWorkbook(*file.bytes))
+        return readWorkbook(file, progress);
+    TableText table{.text = openText(file.bytes, encoding)};
+    const Text start = table.text->peek(64 << 10);
+    if (isCurveFile(QByteArrayView(start))) {
+        table.format = "curves";
+    } else if (isSadf(start)) {
+        table = readSadf(table.text, progress);
+    } else if (isJsonDocument(start)) {
+        JsonRows rows = readJsonDocument(table.text->readAll(), table.text->path());
+        table = {.text = openMemory(table.text->path(), std::move(rows.text)),
+                 .format = rows.format,
+                 .separator = ',',
+                 .notices = rows.notices};
+    }
+    table.label = file.label;
+    return {table};
+}
+
+} // namespace headroom::reading

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/trace/input/file_walk.h"
+#include "core/trace/text/cell.h"
+#include "core/trace/trace.h"
+
+namespace headroom::reading {
+
+// The text of one table, from a file that is text already or was turned into it.
+struct TableText {
+    SourcePtr text;
+    QString label;
+    QString format;     // if the file's own form tells it
+    char separator = 0; // if it is known
+    QStringList notices;
+    std::vector<RejectedLine> rejectedLines; // while it was turned into text; the first hundred
+    std::int64_t rejected = 0;
+};
+
+constexpr std::size_t listedRejections = 100;
+
+// A file's table, or one for each sheet of a workbook that is not empty.
+std::vector<TableText> tablesOf(const InputFile& file, const QString& encoding, const Progress& progress);
+
+std::vector<TableText> readWorkbook(const InputFile& file, const Progress& progress);
+
+bool isSadf(Text head);
+// Joins the sections of `sadf -d` into one row of node counters for each host and time.
+TableText readSadf(const SourcePtr& text, const Progress& progress);
+
+} // namespace headroom::reading

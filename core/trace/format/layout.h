@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/trace/format/formats.h"
+#include "core/trace/format/sample.h"
+#include "core/trace/text/cell_reader.h"
+#include "core/trace/text/zone.h"
+
+namespace headroom::reading {
+
+// A column in a role. A role may have several columns, and a column several roles.
+struct Binding {
+    QString role;
+    std::size_t column = 0;
+    Unit unit;
+};
+
+// All that is decided about a table before its rows are read.
+struct Layout {
+    const Format* format = nullptr;
+    std::optional<TraceKind> kind;
+    Dialect dialect;
+    QStringList columns; // their names, or their numbers from 1
+    bool hasHeader = false;
+    std::vector<Binding> bindings;
+    QStringList unusedText; // columns of words that have no role
+    Conventions conventions;
+    TimeStyle timeStyle;
+    std::shared_ptr<const Zone> zone; // of times that name none, if it is known
+    bool isZoneFixed = false;         // the file gave one offset, which a clock change would make wrong
+    std::optional<double> processors;
+    QStringList notices;
+
+    std::vector<Binding> all(const QString& role) const;
+    const Binding* find(const QString& role) const;
+    std::optional<std::size_t> columnOf(const QString& role) const;
+    const QString& nameOf(std::size_t column) const { return columns[static_cast<qsizetype>(column)]; }
+};
+
+// Fills a layout whose format is set. After an Error it holds what was understood up to then.
+void layOut(Layout& layout, const Sample& sample, const ReadOptions& options, const QString& path);
+
+} // namespace headroom::reading

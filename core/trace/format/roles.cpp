@@ -1,0 +1,349 @@
+#include "core/trace/format/roles.h"
+
+#include "core/base/error.h"
+#include "core/trace/format/layout.h"
+#include "core/trace/trace.h"
+
+#include <algorithm>
+#include <set>
+
+namespace headroom::reading {
+namespace {
+
+using Column = std::optional<std::size_t>;
+
+class RoleFinder {
+public:
+    RoleFinder(Layout& layout, const Sample& sample, const ReadOptions& options, const QString& path)
+        : m_layout(layout), m_sample(sample), m_options(options), m_path(path), m_isTaken(sample.width)
+    {
+    }
+
+    void run()
+    {
+        nameColumns();
+        const Format& format = *m_layout.format;
+        m_layout.kind = m_options.kind ? *m_options.kind : format.kind ? *format.kind : guessKind();
+        bindMapped();
+        if (*format.roles != '\0' && m_layout.kind == format.kind)
+            bindFormatRoles();
+        else
+            bindByNames();
+        require(format.stepS != 0 ? "value" : "time");
+        if (m_layout.kind == TraceKind::Telemetry) {
+            require("node");
+        } else {
+            if (m_layout.kind == TraceKind::Jobs && !(m_layout.find("start") && m_layout.find("end")))
+                require("length");
+            if (!m_layout.find("vm") && !m_layout.find("requested"))
+                require(m_layout.kind == TraceKind::Series ? "value" : "size");
+        }
+    }
+
+private:
+    void nameColumns()
+    {
+        // A format's names stand in for a header that lacks any of them.
+        QStringList own = QString(m_layout.format->columns).split(',', Qt::SkipEmptyParts);
+        m_layout.hasHeader = !m_sample.header.isEmpty() && std::ranges::all_of(own, [&](const QString& name) {
+            return std::ranges::count(m_sample.names, parseColumnName(name).key, &ColumnName::key) > 0;
+        });
+        const QStringList& given = m_layout.hasHeader ? m_sample.header : own;
+        for (qsizetype column = 0; column < static_cast<qsizetype>(m_sample.width); ++column) {
+            const QString name = given.value(column);
+            m_layout.columns << (name.isEmpty() ? QString::number(column + 1) : name);
+            m_names.push_back(m_layout.hasHeader ? m_sample.names[column] : parseColumnName(name));
+        }
+    }
+
+    // The free column with the best of these names.
+    Column named(Text names, const std::function<bool(std::size_t)>& suits = {}) const
+    {
+        Column best;
+        std::size_t bestRank = Text::npos;
+        const std::string list = ' ' + std::string(names) + ' ';
+        for (std::size_t column = 0; column < m_names.size(); ++column) {
+            const std::size_t rank =
+                std::min(list.find(' ' + m_names[column].key + ' '), list.find(' ' + m_names[column].stem + ' '));
+            if (rank < bestRank && !names.empty() && !m_isTaken[column] && (!suits || suits(column))) {
+                best = column;
+                bestRank = rank;
+            }
+        }
+        return best;
+    }
+
+    Column withRole(TraceKind kind, Text role) const
+    {
+        const auto isSize = [&](std::size_t column) {
+            const std::string& base = m_names[column].unit.base;
+            return base.empty() || base == "B" || base == "tokens";
+        };
+        const Text names = std::ranges::find(roleNames(kind), role, &RoleNames::role)->names;
+        return role == "size" ? named(names, isSize) : named(names);
+    }
+
+    Column withCounter(const QString& role) const
+    {
+        const ColumnName wanted = parseColumnName(role);
+        const auto found = std::ranges::find_if(m_names, [&](const ColumnName& name) {
+            return name.key == wanted.key || name.stem == wanted.key ||
+                   (name.stem == wanted.stem && name.unit.base == wanted.unit.base);
+        });
+        return found == m_names.end() ? Column() : Column(found - m_names.begin());
+    }
+
+    TraceKind guessKind() const
+    {
+        using enum TraceKind;
+        const auto has = [&](TraceKind kind, const char* role) {
+            return m_options.map.contains(role) || withRole(kind, role);
+        };
+        if (has(Telemetry, "node")) {
+            const auto counters = std::ranges::count_if(counterRoles(has(Telemetry, "task")), [&](const QString& role) {
+                return m_options.map.contains(role) || withCounter(role);
+            });
+            if (counters > 1 || (counters == 1 && (named("node") || has(Telemetry, "task"))) ||
+                m_options.map.contains("node"))
+                return Telemetry;
+        }
+        const bool isTimed = has(Jobs, "length") || (has(Jobs, "start") && has(Jobs, "end"));
+        const bool isSubmitted = named("submit submittime submitted submission") || m_options.map.contains("length");
+        const bool isBid = has(Jobs, "value") && named("arrival arrivaltime");
+        if (isTimed && (has(Jobs, "deadline") || isSubmitted || isBid ||
+                        (named("processors procs nprocs ncpus") && has(Jobs, "id"))))
+            return Jobs;
+        if (m_options.map.contains("value") || m_options.counter)
+            return Series;
+        const bool hasOps =
+            m_options.map.contains("op") || named("op operation opcode iotype rw") || firstFree(&RoleFinder::holdsOps);
+        return has(Requests, "size") || hasOps ? Requests : Series;
+    }
+
+    bool holdsOps(std::size_t column) const
+    {
+        return m_sample.types[column] == CellType::Words &&
+               std::ranges::all_of(m_sample.rows, [&](const SampleRow& row) {
+                   return isOneOf(lowered(row[column].text), "r w read write diskread diskwrite");
+               });
+    }
+    bool holdsDates(std::size_t column) const { return m_sample.types[column] == CellType::Date; }
+    bool holdsNumbers(std::size_t column) const
+    {
+        const CellType type = m_sample.types[column];
+        return (type == CellType::Number || type == CellType::Missing) &&
+               (!m_layout.hasHeader || !m_sample.header[static_cast<qsizetype>(column)].isEmpty());
+    }
+
+    Column firstFree(bool (RoleFinder::*suits)(std::size_t) const) const
+    {
+        for (std::size_t column = 0; column < m_names.size(); ++column) {
+            if (!m_isTaken[column] && (this->*suits)(column))
+                return column;
+        }
+        return std::nullopt;
+    }
+
+    bool isOpen(const QString& role) const { return !m_settledRoles.contains(role); }
+
+    void bind(const QString& role, Column column, const QString& unit = {})
+    {
+        if (!column)
+            return;
+        const ColumnName& name = m_names[*column];
+        const bool usesUnit = name.unitIsSure || role != "value";
+        m_layout.bindings.push_back({role, *column,
+                                     !unit.isEmpty() ? unitOf(unit.toStdString())
+                                     : usesUnit      ? name.unit
+                                                     : Unit()});
+        m_isTaken[*column] = true;
+    }
+
+    Column findColumn(const QString& wanted) const
+    {
+        const qsizetype exact = m_layout.columns.indexOf(wanted.trimmed());
+        if (exact >= 0)
+            return exact;
+        if (const std::size_t number = wanted.toUInt(); number >= 1 && number <= m_names.size())
+            return number - 1;
+        const std::string key = parseColumnName(wanted).key;
+        for (const auto part : {&ColumnName::key, &ColumnName::stem}) {
+            const auto found = std::ranges::find(m_names, key, part);
+            if (found != m_names.end() && !key.empty() &&
+                (part == &ColumnName::key ? !wanted.contains('+') : std::ranges::count(m_names, key, part) == 1))
+                return found - m_names.begin();
+        }
+        return std::nullopt;
+    }
+
+    void bindColumns(const QString& role, const QString& columns, const QString& unit = {})
+    {
+        m_settledRoles.insert(role);
+        for (const QString& wanted :
+             findColumn(columns) ? QStringList{columns} : columns.split('+', Qt::SkipEmptyParts)) {
+            const Column column = findColumn(wanted);
+            if (!column)
+                throw Error(tr("%1 has no column \"%2\" for the role %3. Its columns are %4. Check --map and --format "
+                               "(the keys map and format).")
+                                .arg(m_path, wanted, role, listed(m_layout.columns, 12)));
+            bind(role, column, unit);
+        }
+    }
+
+    void bindMapped()
+    {
+        const QStringList roles = rolesOf(*m_layout.kind);
+        for (auto pair = m_options.map.begin(); pair != m_options.map.end(); ++pair) {
+            const QString role = pair.key() == "workload" && roles.contains("name") ? "name" : pair.key();
+            if (!roles.contains(role))
+                throw Error(tr("%1: %2 have no role \"%3\". Their roles are %4. Check --map and --kind (the keys map "
+                               "and kind).")
+                                .arg(m_path, kindName(*m_layout.kind), role, roles.join(", ")));
+            bindColumns(role, pair.value());
+        }
+    }
+
+    void bindFormatRoles()
+    {
+        for (const QString& pair : QString(m_layout.format->roles).split(',')) {
+            const QString role = pair.section('=', 0, 0);
+            const QString columns = pair.section('=', 1).section(':', 0, 0);
+            const QString unit = pair.section(':', 1);
+            if (isOpen(role)) {
+                bindColumns(role, columns, unit);
+                continue;
+            }
+            // A column that the user confirms keeps the unit that the format gives it.
+            for (Binding& binding : m_layout.bindings) {
+                const auto isIt = [&](const QString& name) { return findColumn(name) == binding.column; };
+                if (binding.role == role && !unit.isEmpty() && std::ranges::any_of(columns.split('+'), isIt))
+                    binding.unit = unitOf(unit.toStdString());
+            }
+        }
+    }
+
+    void bindTime()
+    {
+        const auto isDates = [&](std::size_t column) { return holdsDates(column); };
+        const Text names = std::ranges::find(roleNames(*m_layout.kind), "time", &RoleNames::role)->names;
+        const Column date = named("date day datum", isDates);
+        const Column clock = named("time timeofday zeit uhrzeit hour", [&](std::size_t column) {
+            return !holdsDates(column) && (m_sample.types[column] != CellType::Number || m_names[column].key == "hour");
+        });
+        if (date && clock && isOpen("date") && m_layout.kind != TraceKind::Jobs) {
+            bind("date", date);
+            bind("time", clock);
+            return;
+        }
+        // A duration may have a name such as "time_ms" too, so dates go first unless they are a day's alone.
+        Column time = named(names, [&](std::size_t column) { return holdsDates(column) && column != date; });
+        for (const Column other : {named(names), firstFree(&RoleFinder::holdsDates), firstFree(&RoleFinder::mayBeTime)})
+            time = time ? time : other;
+        bind("time", time);
+    }
+
+    bool mayBeTime(std::size_t column) const
+    {
+        const bool saysTime = m_names[column].unit.base == "s" || m_names[column].key.find("time") != Text::npos;
+        return column == 0 && m_sample.width > 1 && m_sample.types[0] != CellType::Words &&
+               (saysTime || m_names[0].key.empty() || m_options.timeUnit);
+    }
+
+    void bindByNames()
+    {
+        const TraceKind kind = *m_layout.kind;
+        if (isOpen("time"))
+            bindTime();
+        for (const RoleNames& role : roleNames(kind)) {
+            if (role.role == "name")
+                bindSeriesNames();
+            else if (role.role != "time" && isOpen(toQString(role.role)))
+                bind(toQString(role.role), withRole(kind, role.role));
+        }
+        if (kind == TraceKind::Requests && !m_layout.find("op") && isOpen("op"))
+            bind("op", firstFree(&RoleFinder::holdsOps));
+        if (kind == TraceKind::Telemetry) {
+            for (const QString& role : counterRoles(m_layout.find("task") != nullptr))
+                bind(role, isOpen(role) ? withCounter(role) : Column());
+        }
+        const bool isBundles = kind == TraceKind::Jobs && m_layout.find("value") && !m_layout.find("size");
+        const QString rest = kind == TraceKind::Series ? "value" : isBundles ? "vm" : "";
+        QStringList unused;
+        for (std::size_t column = 0; column < m_names.size(); ++column) {
+            if (m_isTaken[column])
+                continue;
+            if (!rest.isEmpty() && isOpen(rest) && holdsNumbers(column))
+                bind(rest, column);
+            else if (m_sample.types[column] == CellType::Words ||
+                     (kind == TraceKind::Telemetry && holdsNumbers(column)))
+                unused << m_layout.nameOf(column);
+        }
+        m_layout.unusedText = isOpen("name") ? unused : QStringList();
+        if (!unused.isEmpty() && kind != TraceKind::Jobs)
+            m_layout.notices
+                << tr("These columns are not used: %1. --map (the key map) gives a column a role.").arg(listed(unused));
+    }
+
+    // Columns with a telling name, and any column of words that tells rows of one time apart.
+    void bindSeriesNames()
+    {
+        const Binding* const timeBinding = m_layout.find("time");
+        if (!isOpen("name") || !timeBinding)
+            return;
+        const std::size_t time = timeBinding->column;
+        const std::size_t date = m_layout.find("date") ? m_layout.find("date")->column : time;
+        std::vector<std::string> keys;
+        for (const SampleRow& row : m_sample.rows)
+            keys.push_back(row[date].text + row[time].text);
+        const auto distinct = [](const std::vector<std::string>& texts) {
+            return std::set(texts.begin(), texts.end()).size();
+        };
+        const Text names = std::ranges::find(roleNames(TraceKind::Series), "name", &RoleNames::role)->names;
+        for (const bool byName : {true, false}) {
+            for (std::size_t column = 0; column < m_names.size(); ++column) {
+                const bool isWords = m_sample.types[column] == CellType::Words;
+                const bool isNamed = isOneOf(m_names[column].key, names) || m_names[column].key == "id";
+                if (m_isTaken[column] || (byName ? !isNamed : !isWords) || isOneOf(m_names[column].key, "unit units"))
+                    continue;
+                std::vector<std::string> longer = keys;
+                for (std::size_t row = 0; row < keys.size(); ++row)
+                    longer[row] += '\n' + m_sample.rows[row][column].text;
+                const bool isNumberedName = m_names[column].key.ends_with("id") && m_names[column].key != "id";
+                if ((byName && (isWords || isNumberedName) && m_names[column].key != "id") ||
+                    4 * distinct(longer) > 5 * distinct(keys)) {
+                    bind("name", column);
+                    keys = std::move(longer);
+                }
+            }
+        }
+    }
+
+    void require(const QString& role)
+    {
+        if (role == "size" && !m_layout.find(role) && m_layout.kind == TraceKind::Requests && m_options.kind &&
+            m_sample.width == 2)
+            bind(role, firstFree(&RoleFinder::holdsNumbers));
+        if (m_layout.find(role))
+            return;
+        throw Error(tr("%1: no column is recognized as the %2 of %3. Its columns are %4. Name one with --map %2=COLUMN "
+                       "(the key map), or say what the file is with --kind or --format.")
+                        .arg(m_path, role, kindName(*m_layout.kind), listed(m_layout.columns, 12)));
+    }
+
+    Layout& m_layout;
+    const Sample& m_sample;
+    const ReadOptions& m_options;
+    const QString& m_path;
+    std::vector<ColumnName> m_names;
+    std::vector<bool> m_isTaken;
+    std::set<QString> m_settledRoles; // by the user or the format
+};
+
+} // namespace
+
+void assignRoles(Layout& layout, const Sample& sample, const ReadOptions& options, const QString& path)
+{
+    RoleFinder(layout, sample, options, path).run();
+}
+
+} // namespace headroom::reading

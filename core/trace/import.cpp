@@ -1,0 +1,164 @@
+#include "core/trace/import.h"
+
+#include "core/base/parallel.h"
+#include "core/trace/read/readers.h"
+#include "core/trace/read/review.h"
+#include "core/trace/read/rounds.h"
+#include "core/trace/read/stream_packer.h"
+
+#include <algorithm>
+
+namespace headroom {
+namespace reading {
+
+std::unique_ptr<KindReader> newReader(TraceKind kind, const ReadOptions& options, RequestSink& sink, bool needsOrder,
+                                      bool hasSeveralFiles)
+{
+    if (options.counter && kind != TraceKind::Series)
+        throw Error(tr("--counter (the key counter) is for series, but these are %1.").arg(kindName(kind)));
+    switch (kind) {
+    case TraceKind::Requests:
+        return newRequestReader(sink, needsOrder, hasSeveralFiles);
+    case TraceKind::Series:
+        return newSeriesReader(options.counter);
+    case TraceKind::Jobs:
+        return newJobReader();
+    case TraceKind::Telemetry:
+        break;
+    }
+    return newTelemetryReader();
+}
+
+namespace {
+
+bool holdsData(const Trace& trace)
+{
+    return !trace.streams.empty() || !trace.curves.empty() || !trace.series.empty() || !trace.jobs.jobs.empty() ||
+           !trace.telemetry.nodeNames.isEmpty();
+}
+
+// One import, which reads its files again if their later lines show that the earlier ones were misread.
+class Import {
+public:
+    Import(const QStringList& paths, const ReadOptions& options) : m_paths(paths), m_options(options) {}
+
+    // The trace is not sealed.
+    Trace read(RequestSink& sink, bool needsOrder, const Progress& progress)
+    {
+        for (;; sink.restart()) {
+            if (!m_pipe.isEmpty()) {
+                throw Error(tr("%1 is a pipe, and would have to be read twice: its rows are out of order, or only "
+                               "later ones tell how "
+                               "to read its dates or numbers. Save it as a file.")
+                                .arg(m_pipe));
+            }
+            if (std::optional<Trace> trace = readOnce(sink, needsOrder, progress))
+                return std::move(*trace);
+        }
+    }
+
+    Trace readPacked(const Progress& progress)
+    {
+        StreamPacker packer;
+        Trace trace = read(packer, false, progress.part(0, 0.9));
+        trace.streams = packer.finish(progress.part(0.9, 1));
+        seal(trace);
+        return trace;
+    }
+
+private:
+    std::optional<Trace> readOnce(RequestSink& sink, bool needsOrder, const Progress& progress)
+    {
+        Feed feed(m_paths, m_options, m_conventions, progress.silent());
+        m_pipe = feed.walk().pipe();
+        Trace trace;
+        if (const TableFile* const first = feed.start()) {
+            trace.info.kind = *first->layout.kind;
+            const auto reader = newReader(trace.info.kind, m_options, sink, needsOrder, feed.walk().hasSeveralFiles());
+            readInRounds(feed, *reader, progress);
+            if (m_conventions.empty()) {
+                m_conventions = settleConventions(feed.files(), m_notices);
+                if (!std::ranges::equal(feed.files(), m_conventions, std::not_fn(wasMisread)))
+                    return std::nullopt;
+            }
+            review(feed.files(), m_options, trace.info, m_notices);
+            reader->finish(trace, m_notices, progress);
+        } else {
+            trace.info.format = "curves";
+        }
+        addCurves(trace, std::move(feed.curves()));
+        if (!holdsData(trace))
+            throw Error(tr("%1 holds no usable data.").arg(listed(m_paths)));
+        if (const QStringList& documents = feed.walk().documents(); !documents.isEmpty())
+            m_notices.add(tr("These files are taken as documents, and left out: %1.").arg(listed(documents)));
+        trace.info.notices = feed.notices().texts() + m_notices.texts();
+        return trace;
+    }
+
+    void addCurves(Trace& trace, std::vector<RecordedCurves> workloads)
+    {
+        for (RecordedCurves& curves : workloads) {
+            if (trace.streams.empty() && trace.curves.empty())
+                trace.info.sizeUnit = curves.sizeUnit;
+            if (curves.sizeUnit != trace.info.sizeUnit)
+                throw Error(
+                    tr("%1 has workloads in bytes and in tokens. Import them separately.").arg(listed(m_paths)));
+            if (std::ranges::count(trace.streams, curves.name, &RequestStream::name) > 0)
+                throw Error(tr("%1 has both a trace and a curve of the workload %2. Import one of them.")
+                                .arg(listed(m_paths), curves.name));
+            for (const QString& notice : curves.notices)
+                m_notices.add(notice);
+            ++trace.info.rows;
+            trace.curves.push_back(std::move(curves));
+        }
+    }
+
+    const QStringList& m_paths;
+    const ReadOptions& m_options;
+    std::vector<Conventions> m_conventions;
+    Notices m_notices;
+    QString m_pipe;
+};
+
+} // namespace
+} // namespace reading
+
+Trace importTrace(const QStringList& paths, const ReadOptions& options, const Progress& progress)
+{
+    return reading::Import(paths, options).readPacked(progress);
+}
+
+Trace streamTrace(const QStringList& paths, const ReadOptions& options, RequestSink& sink, const Progress& progress)
+{
+    reading::Import import(paths, options);
+    Trace trace;
+    try {
+        trace = import.read(sink, true, progress);
+        seal(trace);
+        if (!trace.streams.empty())
+            trace.info.hash.clear(); // it would not stand for the requests
+    } catch (const reading::OutOfOrder&) {
+        sink.restart();
+        trace = import.readPacked(progress.part(0, 0.7));
+        for (std::size_t workload = 0; workload < trace.streams.size(); ++workload)
+            sink.open(workload, trace.streams[workload].name);
+        const auto passOn = [&](std::size_t workload) {
+            for (const RequestBlock& block : std::exchange(trace.streams[workload].blocks, {})) {
+                progress.check();
+                sink.add(workload, unpack(block));
+            }
+        };
+        parallelFor(trace.streams.size(), passOn, progress.part(0.7, 1));
+    }
+    return trace;
+}
+
+QStringList formatNames()
+{
+    QStringList names;
+    for (const reading::Format& format : reading::formats())
+        names << format.name;
+    return names;
+}
+
+} // namespace headroom

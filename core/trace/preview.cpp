@@ -1,0 +1,141 @@
+#include "core/trace/format/roles.h"
+#include "core/trace/read/readers.h"
+#include "core/trace/read/review.h"
+#include "core/trace/read/stream_packer.h"
+
+#include "core/trace/input/text_source.h"
+
+namespace headroom {
+namespace reading {
+namespace {
+
+constexpr std::size_t previewRows = 50;
+constexpr std::size_t previewColumns = 500;
+
+// The symbol that a column's numbers are in, such as "KiB" or "ms".
+QString symbolOf(const Unit& unit)
+{
+    for (const Text symbol : {"s",  "ms",  "us",  "ns",  "min", "h",       "d",   "B",  "kB", "MB", "GB",
+                              "TB", "KiB", "MiB", "GiB", "TiB", "sectors", "bit", "kb", "Mb", "Gb", "ratio"}) {
+        for (const Text per : {"", "/s"}) {
+            const std::string whole = std::string(symbol).append(per);
+            if (knownUnit(whole) == unit)
+                return toQString(whole);
+        }
+    }
+    return toQString(unit.base);
+}
+
+void describeTable(ImportPreview& preview, const Layout& layout, const Sample& sample)
+{
+    preview.kind = layout.kind;
+    preview.format = layout.format ? layout.format->name : "";
+    preview.roles = layout.kind ? rolesOf(*layout.kind) : QStringList();
+    preview.notices = layout.notices;
+    for (const QString& name : layout.columns.first(std::min<qsizetype>(layout.columns.size(), previewColumns)))
+        preview.columns.push_back({.name = name});
+    for (const Binding& binding : layout.bindings) {
+        if (binding.column >= preview.columns.size() || !preview.columns[binding.column].role.isEmpty())
+            continue;
+        const bool isNumbered = binding.role == "time" && layout.timeStyle.notation == TimeStyle::Notation::Numbers;
+        const Unit timeUnit{toSeconds(layout.timeStyle.unit), "s"};
+        preview.columns[binding.column].role = binding.role;
+        preview.columns[binding.column].unit =
+            isNumbered && layout.timeStyle.zero != 0 ? "FILETIME" : symbolOf(isNumbered ? timeUnit : binding.unit);
+    }
+    for (const SampleRow& row : std::span(sample.rows).first(std::min(sample.rows.size(), previewRows))) {
+        QStringList& cells = preview.rows.emplace_back();
+        for (std::size_t column = 0; column < preview.columns.size(); ++column)
+            cells << toQString(row[column].text);
+    }
+}
+
+// Reads the first chunk as an import would. The rules for whole files apply only if that is all there is.
+void tryFirstChunk(ImportPreview& preview, std::deque<TableFile>& files, const TableText& table,
+                   const ReadOptions& options)
+{
+    TableFile& file = files.front();
+    StreamPacker packer;
+    const std::unique_ptr<KindReader> reader = newReader(*file.layout.kind, options, packer, false, false);
+    const std::unique_ptr<Batch> batch = reader->newBatch();
+    ChunkCutter cutter(table.text, file.layout.dialect.syntax == Syntax::Delimited);
+    std::vector<char> buffer;
+    RowScanner scanner;
+    const std::span<char> chunk = cutter.next(buffer);
+    if (chunk.empty())
+        return;
+    batch->read(file, chunk, scanner);
+    batch->merge();
+    if (!batch->times.empty())
+        preview.firstTime = timeText(batch->times.front(), file.clock());
+    reader->take(*batch);
+
+    const bool isWhole = cutter.next(buffer).empty();
+    ReadOptions lenient = options;
+    lenient.skipBad = options.skipBad || !isWhole;
+    Notices notices;
+    Trace trace;
+    if (isWhole)
+        settleConventions(files, notices);
+    review(files, lenient, trace.info, notices);
+    reader->finish(trace, notices, {});
+    preview.notices = notices.texts().replaceInStrings(file.label + ": ", QString());
+}
+
+// Of a workbook, the first sheet that can be read, or else the first.
+void previewTables(ImportPreview& preview, const std::vector<TableText>& tables, const ReadOptions& options)
+{
+    const std::shared_ptr<const Zone> zone = zoneOf(options);
+    for (const TableText& table : tables) {
+        ImportPreview one{.file = table.text->path()};
+        std::deque<TableFile> files(1);
+        Sample sample;
+        try {
+            openTable(files.front(), sample, table, options, zone);
+        } catch (const Error& error) {
+            one.problem = error.message();
+        }
+        describeTable(one, files.front().layout, sample);
+        if (one.problem.isEmpty() || &table == &tables.front())
+            preview = one;
+        if (one.problem.isEmpty())
+            return tryFirstChunk(preview, files, table, options);
+    }
+}
+
+void previewCurves(ImportPreview& preview, const TableText& table)
+{
+    preview.kind = TraceKind::Requests;
+    preview.format = table.format;
+    preview.columns = {{.name = tr("Workload")}, {.name = tr("Points")}, {.name = tr("Stages")}};
+    for (const RecordedCurves& curves : parseCurveFile(table.text->readAll(), table.text->path())) {
+        if (preview.rows.size() < previewRows)
+            preview.rows.push_back(
+                {curves.name, QString::number(curves.sizeCurve.points.size()), QString::number(curves.stages.size())});
+    }
+}
+
+} // namespace
+} // namespace reading
+
+ImportPreview previewImport(const QString& path, const ReadOptions& options)
+{
+    ImportPreview preview{.file = path};
+    try {
+        reading::FileWalk walk({path}, {});
+        const std::optional<reading::InputFile> file = walk.next();
+        if (!file)
+            throw Error(tr("%1 holds no usable data.").arg(path));
+        preview.file = file->bytes->path();
+        const std::vector<reading::TableText> tables = reading::tablesOf(*file, options.encoding, {});
+        if (tables.front().format == "curves")
+            reading::previewCurves(preview, tables.front());
+        else
+            reading::previewTables(preview, tables, options);
+    } catch (const Error& error) {
+        preview.problem = error.message();
+    }
+    return preview;
+}
+
+} // namespace headroom

@@ -1,0 +1,239 @@
+#include "core/trace/read/batch.h"
+
+#include "core/trace/input/text_source.h"
+
+#include <algorithm>
+
+namespace headroom::reading {
+namespace {
+
+// With more names than this, few come again in the same batch.
+constexpr std::size_t mostKeptNames = 32768;
+
+bool isTotalRow(Text firstCell)
+{
+    const std::string label = lowered(firstCell.substr(0, firstCell.find_first_of(": ")));
+    return isOneOf(label, "total totals sum subtotal grand average mean summe gesamt");
+}
+
+} // namespace
+
+std::vector<std::size_t> columnsOf(const std::vector<Binding>& bindings)
+{
+    std::vector<std::size_t> columns(bindings.size());
+    std::ranges::transform(bindings, columns.begin(), &Binding::column);
+    return columns;
+}
+
+void Batch::startFile(TableFile& source)
+{
+    m_file = &source;
+    const Layout& layout = source.layout;
+    const Binding* const time = layout.find("time");
+    const Binding* const date = layout.find("date");
+    m_timeStyle = layout.timeStyle;
+    m_timeColumn = time ? time->column : 0;
+    m_dateAndTime = date && time ? std::vector{date->column, time->column} : std::vector<std::size_t>();
+    m_isTimePlain = time && !date;
+    prepare(layout);
+}
+
+void Batch::read(TableFile& source, std::span<char> chunk, RowScanner& scanner)
+{
+    if (m_file != &source || m_names.size() > mostKeptNames) {
+        m_names = {};
+        m_fileMembers.clear();
+        startFile(source);
+    }
+    m_scanner = &scanner;
+    m_cells.emplace(source.layout.conventions, scanner.line());
+    m_tally = {};
+    times.clear();
+    members.clear();
+    m_localRecords.clear();
+    try {
+        if (const std::optional<LineRefusal> refusal = startChunk(scanner, chunk, source.layout.dialect))
+            throw LineRefusal(*refusal);
+        readRows();
+    } catch (const LineRefusal&) {
+        fail(std::current_exception());
+    }
+    m_tally.lines = scanner.linesDone();
+    m_tally.decimalMark = m_cells->numbers.clues;
+    m_tally.dateOrder = m_cells->dates.clues;
+    m_tally.sawShortYear = m_cells->dates.sawShortYear;
+    m_tally.sawRoundedTime = m_cells->sawRoundedTime;
+}
+
+bool Batch::isRecord(Cells row)
+{
+    const LineUse use = m_file->layout.format->useOf(row);
+    if (use == LineUse::NoRequest)
+        m_tally.remark(Remark::NoRequest);
+    return use == LineUse::Record;
+}
+
+bool Batch::hasSpareCells(Cells row) const
+{
+    const Layout& layout = m_file->layout;
+    if (row.size() > mostColumns)
+        throw LineRefusal{line(), manyColumnsReason()};
+    const std::size_t width = layout.columns.size();
+    return row.size() > width && (layout.format->moreCells || allEmpty(row.subspan(width)));
+}
+
+bool Batch::readOtherTime(Cells row, Moment& moment)
+{
+    if (m_dateAndTime.empty()) {
+        moment = {.time = line() - 1}; // merge() makes a time of it
+        return true;
+    }
+    return !isEmptyCell(row[m_timeColumn]) && m_cells->time(joined(row, m_dateAndTime, ' '), m_timeStyle, moment);
+}
+
+Text Batch::joined(Cells row, const std::vector<std::size_t>& columns, char mark)
+{
+    m_joined.clear();
+    for (const std::size_t column : columns)
+        m_joined.append(row[column]) += mark;
+    m_joined.append(textPadding, ' ');
+    return Text(m_joined).substr(0, m_joined.size() - textPadding - (columns.empty() ? 0 : 1));
+}
+
+void Batch::passOver(Cells row, Flaw flaw)
+{
+    const Layout& layout = m_file->layout;
+    const auto filled = std::ranges::find_if_not(row, isEmptyCell);
+    const Text first = trimmed(filled == row.end() ? m_scanner->rowText() : *filled);
+    const bool isBlankLine = filled == row.end() && layout.dialect.syntax != Syntax::JsonLines
+                                 ? !row.empty() || first.empty()
+                                 : first.empty();
+    const auto namesColumn = [](Text cell, const QString& name) {
+        return toQString(trimmed(cell)).remove(QChar::ByteOrderMark) == name;
+    };
+    if (isBlankLine || (first.starts_with('#') && !isMissing(first)))
+        return;
+    if (layout.hasHeader && std::ranges::equal(row, layout.columns, namesColumn))
+        m_tally.remark(Remark::RepeatedHeader);
+    else if (isTotalRow(first) && layout.dialect.syntax == Syntax::Delimited &&
+             (row.size() <= m_timeColumn || flaw.kind == Flaw::Kind::Time))
+        m_tally.remark(Remark::TotalRow);
+    else if (++m_tally.rejected <= static_cast<std::int64_t>(listedRejections))
+        m_tally.rejectedLines.push_back({m_file->path, line(), reasonOf(row, flaw)});
+}
+
+QString Batch::reasonOf(Cells row, Flaw flaw) const
+{
+    const Layout& layout = m_file->layout;
+    if (row.empty()) {
+        return layout.dialect.syntax == Syntax::Delimited
+                   ? tr("its quotes do not pair up")
+                   : tr("%1 is cut short, or not a line of this format").arg(cited(m_scanner->rowText()));
+    }
+    if (flaw.kind == Flaw::Kind::Width)
+        return tr("it has %1 instead of %2")
+            .arg(counted(std::ssize(row), tr("%1 cell"), tr("%1 cells")), QString::number(layout.columns.size()));
+    const QString cell = cited(row[flaw.column]);
+    const QString& column = layout.columns[flaw.column];
+    switch (isEmptyCell(row[flaw.column]) ? Flaw::Kind::Missing : flaw.kind) {
+    case Flaw::Kind::Time:
+        return tr("%1 in the column %2 is not a time like the others").arg(cell, column);
+    case Flaw::Kind::Missing:
+        return tr("the column %1 has no value").arg(column);
+    case Flaw::Kind::Negative:
+        return tr("%1 in the column %2 is out of range").arg(cell, column);
+    case Flaw::Kind::Unit:
+        return tr("%1 has a unit that does not suit the column %2").arg(cell, column);
+    case Flaw::Kind::Op:
+        return tr("%1 in the column %2 is neither a read nor a write").arg(cell, column);
+    default:
+        return tr("%1 in the column %2 is not a number").arg(cell, column);
+    }
+}
+
+void Batch::merge()
+{
+    try {
+        if (m_failure)
+            std::rethrow_exception(std::exchange(m_failure, nullptr));
+    } catch (const LineRefusal& refusal) {
+        refuseLine(m_file->path, m_file->tally.lines + refusal.line, refusal.reason);
+    }
+    m_linesBefore = m_file->tally.lines;
+    if (const Nanos step = m_file->layout.format->stepS * nanosPerSecond; step != 0 && !m_file->layout.find("time")) {
+        const std::int64_t rowsBefore = m_linesBefore - m_file->firstDataLine + 1;
+        for (Nanos& time : times)
+            time = std::min(rowsBefore + time, farthestTime / step) * step;
+    }
+    m_file->tally.add(m_tally);
+    mergeNames();
+    placeLocalTimes();
+}
+
+void Batch::mergeNames()
+{
+    for (std::size_t member = m_fileMembers.size(); member < m_names.size(); ++member) {
+        std::string name;
+        for (Text rest = m_names.name(member);; name += namePartMark) {
+            const std::size_t end = rest.find(namePartMark);
+            name += trimmed(rest.substr(0, end));
+            if (end == Text::npos)
+                break;
+            rest.remove_prefix(end + 1);
+        }
+        // Composed, so that an accent written in two ways makes one name.
+        if (std::ranges::any_of(name, [](char c) { return (c & 0x80) != 0; }))
+            name = toQString(name).normalized(QString::NormalizationForm_C).toStdString();
+        name.reserve(name.size() + textPadding);
+        m_fileMembers.push_back(m_file->members.numberOf(name));
+    }
+}
+
+void Batch::placeLocalTimes()
+{
+    TableFile& file = *m_file;
+    file.localTimes += std::ssize(m_localRecords);
+    file.zonedTimes += std::ssize(times) - std::ssize(m_localRecords);
+    if (m_localRecords.empty())
+        return;
+    const bool isSamples = file.layout.kind == TraceKind::Series || file.layout.kind == TraceKind::Telemetry;
+    if (!file.isNewestFirst) {
+        std::int64_t rises = 0;
+        for (std::size_t i = 1; i < times.size(); ++i)
+            rises += (times[i] > times[i - 1]) - (times[i] < times[i - 1]);
+        file.isNewestFirst = rises < 0;
+    }
+    file.sequences.resize(isSamples ? file.members.size() : 1, LocalSequence(isSamples, *file.isNewestFirst));
+    const Zone* const zone = file.layout.zone.get();
+    for (const std::uint32_t record : m_localRecords) {
+        LocalSequence& sequence = file.sequences[isSamples ? fileMember(members[record]) : 0];
+        Nanos& time = times[record];
+        if ((!zone || file.layout.isZoneFixed) && sequence.repeatsHour(time) && !file.repeatedTime)
+            file.repeatedTime = time;
+        if (!zone)
+            continue;
+        const Zone::Readings readings = zone->toUtc(time);
+        if (readings.isSkipped)
+            file.tally.remark(Remark::SkippedTime);
+        time = file.layout.isZoneFixed ? readings.earlier : sequence.choose(readings);
+    }
+}
+
+void Notices::add(const QString& notice, const QString& label)
+{
+    auto found = std::ranges::find(m_notices, notice, &std::pair<QString, QStringList>::first);
+    if (found == m_notices.end())
+        found = m_notices.insert(found, {notice, {}});
+    if (!label.isEmpty())
+        found->second << label;
+}
+
+QStringList Notices::texts() const
+{
+    QStringList texts;
+    for (const auto& [notice, labels] : m_notices)
+        texts << (labels.isEmpty() ? notice : listed(labels, 3) + ": " + notice);
+    return texts;
+}
+
+} // namespace headroom::reading

@@ -1,0 +1,143 @@
+#pragma once
+
+#include "core/trace/read/table_file.h"
+
+namespace headroom::reading {
+
+// Why a row is broken.
+struct Flaw {
+    enum class Kind { None, Width, Time, Number, Missing, Negative, Unit, Op };
+
+    Kind kind = Kind::None;
+    std::uint32_t column = 0;
+
+    static Flaw at(Kind kind, std::size_t column) { return {kind, static_cast<std::uint32_t>(column)}; }
+    explicit operator bool() const { return kind != Kind::None; }
+};
+
+// The rows of one chunk. Batches are read side by side and then taken in file order; each is used again and again.
+// The rules for lines are here, and a subclass for each kind of trace reads the cells.
+class Batch {
+public:
+    virtual ~Batch() = default;
+
+    // From any thread. A failure is kept for merge().
+    void read(TableFile& source, std::span<char> chunk, RowScanner& scanner);
+    void fail(std::exception_ptr failure) { m_failure = std::move(failure); }
+    // In file order: adds the tally and the names to the file's, and puts local times on UTC.
+    void merge();
+
+    TableFile& file() const { return *m_file; }
+    // The line of the file that a line of this chunk is. Valid after merge(), as is fileMember().
+    std::int64_t fileLine(std::int64_t line) const { return m_linesBefore + line; }
+    std::uint32_t fileMember(std::uint32_t member) const { return m_fileMembers[member]; }
+
+    // One for each record. A member is a number in this batch's own table of names.
+    std::vector<Nanos> times;
+    std::vector<std::uint32_t> members;
+
+protected:
+    // Looks up the columns of a new file.
+    virtual void prepare(const Layout& layout) = 0;
+    // Calls forEachRow().
+    virtual void readRows() = 0;
+
+    // `readRow` takes the cells of a row, of which there are enough for the layout, and returns a Flaw.
+    template <class ReadRow>
+    void forEachRow(ReadRow&& readRow)
+    {
+        RowScanner& scanner = *m_scanner;
+        const std::size_t width = m_file->layout.columns.size();
+        const bool isFiltered = m_file->layout.format->useOf != nullptr;
+        while (scanner.next()) {
+            const Cells row = scanner.cells();
+            if (isFiltered && !isRecord(row))
+                continue;
+            const Flaw flaw = row.size() == width || hasSpareCells(row) ? readRow(row) : Flaw{Flaw::Kind::Width};
+            if (flaw) [[unlikely]]
+                passOver(row, flaw);
+            else
+                ++m_tally.accepted;
+        }
+    }
+
+    bool readTime(Cells row, Moment& moment)
+    {
+        return m_isTimePlain ? m_cells->time(row[m_timeColumn], m_timeStyle, moment) : readOtherTime(row, moment);
+    }
+    Flaw timeFlaw() const { return Flaw::at(Flaw::Kind::Time, m_timeColumn); }
+
+    // The member that these columns name.
+    std::uint32_t memberOf(Cells row, const std::vector<std::size_t>& columns)
+    {
+        return m_names.numberOf(columns.size() == 1 ? row[columns[0]] : joined(row, columns, namePartMark));
+    }
+
+    void addRecord(Moment moment, std::uint32_t member)
+    {
+        if (moment.isLocal)
+            m_localRecords.push_back(times.size());
+        times.push_back(moment.time);
+        members.push_back(member);
+    }
+
+    std::size_t memberCount() const { return m_names.size(); }
+    bool hasLocalTimes() const { return !m_localRecords.empty(); }
+    CellReader& cells() { return *m_cells; }
+    Tally& tally() { return m_tally; }
+    std::int64_t line() const { return m_scanner->line(); }
+
+private:
+    void startFile(TableFile& source);
+    bool isRecord(Cells row);
+    bool hasSpareCells(Cells row) const;
+    bool readOtherTime(Cells row, Moment& moment);
+    Text joined(Cells row, const std::vector<std::size_t>& columns, char mark);
+    void passOver(Cells row, Flaw flaw);
+    QString reasonOf(Cells row, Flaw flaw) const;
+    void mergeNames();
+    void placeLocalTimes();
+
+    TableFile* m_file = nullptr;
+    RowScanner* m_scanner = nullptr;
+    std::optional<CellReader> m_cells;
+    TimeStyle m_timeStyle;
+    std::size_t m_timeColumn = 0;
+    std::vector<std::size_t> m_dateAndTime;
+    bool m_isTimePlain = true;
+    NameTable m_names; // kept from chunk to chunk of a file, as are their numbers in the file
+    std::vector<std::uint32_t> m_fileMembers;
+    std::vector<std::uint32_t> m_localRecords;
+    std::string m_joined;
+    Tally m_tally;
+    std::int64_t m_linesBefore = 0;
+    std::exception_ptr m_failure;
+};
+
+std::vector<std::size_t> columnsOf(const std::vector<Binding>& bindings);
+
+// Notices, each with the files that it is about.
+class Notices {
+public:
+    void add(const QString& notice, const QString& label = {});
+    QStringList texts() const;
+
+private:
+    std::vector<std::pair<QString, QStringList>> m_notices;
+};
+
+// Builds a trace of one kind from its batches.
+class KindReader {
+public:
+    virtual ~KindReader() = default;
+
+    virtual std::unique_ptr<Batch> newBatch() const = 0;
+    // In file order. The batch stays as it is until the tasks that follow have run.
+    virtual void take(Batch& batch) = 0;
+    // The number of tasks that the batches taken since the last call leave to do, side by side.
+    virtual std::size_t planTasks() { return 0; }
+    virtual void runTask(std::size_t /*task*/) {}
+    virtual void finish(Trace& trace, Notices& notices, const Progress& progress) = 0;
+};
+
+} // namespace headroom::reading

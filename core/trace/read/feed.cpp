@@ -1,0 +1,102 @@
+#include "core/trace/read/feed.h"
+
+namespace headroom::reading {
+
+Feed::Feed(const QStringList& paths, const ReadOptions& options, std::vector<Conventions> conventions,
+           const Progress& progress)
+    : m_options(options),
+      m_conventions(std::move(conventions)),
+      m_progress(progress),
+      m_zone(zoneOf(options)),
+      m_walk(paths, progress)
+{
+}
+
+const TableFile* Feed::start()
+{
+    while (m_open.empty() && openNextFile()) {
+    }
+    return m_open.empty() ? nullptr : m_open.front().file;
+}
+
+std::optional<Feed::Chunk> Feed::next(std::vector<char>& buffer)
+{
+    for (; start(); m_open.pop_front()) {
+        if (const std::span<char> text = m_open.front().cutter.next(buffer); !text.empty())
+            return Chunk{m_open.front().file, text};
+    }
+    return std::nullopt;
+}
+
+bool Feed::openNextFile()
+{
+    const std::optional<InputFile> file = m_walk.next();
+    if (!file)
+        return false;
+    const std::vector<TableText> tables = tablesOf(*file, m_options.encoding, m_progress);
+    if (tables.size() > 1)
+        openSheets(tables, file->label);
+    else if (tables.front().format == "curves")
+        addCurves(tables.front());
+    else
+        open(tables.front());
+    return true;
+}
+
+void Feed::open(const TableText& table)
+{
+    TableFile file;
+    Sample sample;
+    openTable(file, sample, table, m_options, m_zone);
+    requireKind(*file.layout.kind, file.path);
+    if (m_files.size() < m_conventions.size())
+        file.layout.conventions = m_conventions[m_files.size()];
+    m_files.push_back(std::move(file));
+    m_open.push_back({&m_files.back(), ChunkCutter(table.text, sample.dialect.syntax == Syntax::Delimited)});
+}
+
+// A workbook may have a cover or notes beside its data.
+void Feed::openSheets(const std::vector<TableText>& sheets, const QString& label)
+{
+    std::optional<Error> firstProblem;
+    for (const TableText& sheet : sheets) {
+        try {
+            open(sheet);
+        } catch (const Error& error) {
+            firstProblem = firstProblem.value_or(error);
+            m_notices.add(tr("A sheet is left out. %1").arg(error.message()));
+        }
+    }
+    if (m_open.empty())
+        throw Error(firstProblem->message());
+    if (m_open.size() == 1)
+        m_open.front().file->label = label;
+}
+
+void Feed::addCurves(const TableText& table)
+{
+    requireKind(TraceKind::Requests, table.text->path());
+    for (RecordedCurves& curves : parseCurveFile(table.text->readAll(), table.text->path())) {
+        if (m_curveNames.contains(curves.name)) {
+            throw Error(tr("%1 has a second curve of the workload %2, and curves cannot be joined. Run curve on all of "
+                           "that workload's files together.")
+                            .arg(table.text->path(), curves.name));
+        }
+        m_curveNames.insert(curves.name);
+        m_curves.push_back(std::move(curves));
+    }
+}
+
+void Feed::requireKind(TraceKind kind, const QString& path)
+{
+    if (!m_kind) {
+        m_kind = kind;
+        m_firstPath = path;
+    } else if (kind != m_kind) {
+        throw Error(tr("%1 holds %2, but %3 holds %4. Import each kind on its own, or say which it is with --kind (the "
+                       "key kind).")
+                        .arg(path, kindName(kind), m_firstPath, kindName(*m_kind)));
+    }
+}
+
+} // namespace headroom::reading

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/trace/input/text_source.h"
+#include "core/trace/read/batch.h"
+
+#include <deque>
+
+namespace headroom::reading {
+
+// Opens one table after another and cuts them into chunks. Curve files are read whole on the way.
+class Feed {
+public:
+    // `conventions` are those that an earlier pass settled, one for each table.
+    Feed(const QStringList& paths, const ReadOptions& options, std::vector<Conventions> conventions,
+         const Progress& progress);
+
+    // Opens the first table. Null if there is none.
+    const TableFile* start();
+
+    struct Chunk {
+        TableFile* file = nullptr;
+        std::span<char> text;
+    };
+    std::optional<Chunk> next(std::vector<char>& buffer);
+
+    const FileWalk& walk() const { return m_walk; }
+    std::deque<TableFile>& files() { return m_files; }
+    std::vector<RecordedCurves>& curves() { return m_curves; }
+    Notices& notices() { return m_notices; }
+
+private:
+    struct OpenTable {
+        TableFile* file;
+        ChunkCutter cutter;
+    };
+
+    bool openNextFile();
+    void open(const TableText& table);
+    void openSheets(const std::vector<TableText>& sheets, const QString& label);
+    void addCurves(const TableText& table);
+    void requireKind(TraceKind kind, const QString& path);
+
+    const ReadOptions& m_options;
+    std::vector<Conventions> m_conventions;
+    Progress m_progress;
+    std::shared_ptr<const Zone> m_zone;
+    FileWalk m_walk;
+    std::deque<TableFile> m_files;
+    std::deque<OpenTable> m_open;
+    std::vector<RecordedCurves> m_curves;
+    QSet<QString> m_curveNames;
+    std::optional<TraceKind> m_kind;
+    QString m_firstPath;
+    Notices m_notices;
+};
+
+} // namespace headroom::reading

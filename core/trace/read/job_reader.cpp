@@ -1,0 +1,193 @@
+#include "core/trace/read/readers.h"
+
+#include <algorithm>
+
+namespace headroom::reading {
+namespace {
+
+class JobBatch : public Batch {
+public:
+    std::vector<Job> jobs; // their submit times are in `times`, and their rows count within the chunk
+
+private:
+    void prepare(const Layout& layout) override
+    {
+        m_layout = &layout;
+        m_id = layout.find("id");
+        m_length = layout.find("length");
+        m_start = layout.find("start");
+        m_end = layout.find("end");
+        m_deadline = layout.find("deadline");
+        m_size = layout.find("size");
+        m_requested = layout.find("requested");
+        m_value = layout.find("value");
+        m_vmCounts = layout.all("vm");
+        m_hasSteps = Text(layout.format->name).starts_with("sacct");
+    }
+
+    void readRows() override
+    {
+        jobs.clear();
+        forEachRow([&](Cells row) {
+            const Text id = m_id ? trimmed(row[m_id->column]) : Text();
+            Moment submit;
+            m_flaw = readTime(row, submit) ? Flaw() : timeFlaw();
+            Job job{.id = toQString(id), .row = line(), .length = lengthOf(row), .size = numberIn(row, m_size)};
+            if (job.size <= 0 && m_requested)
+                job.size = numberIn(row, m_requested);
+            if (m_value)
+                readBid(row, job);
+            if (m_flaw)
+                return m_flaw;
+            if (m_hasSteps && id.find('.') != Text::npos) {
+                tally().remark(Remark::JobStep);
+            } else if (!m_value && (submit.time < 0 || job.length <= 0 || job.size <= 0)) {
+                tally().remark(Remark::NeverRan);
+            } else {
+                addRecord(submit, 0);
+                jobs.push_back(std::move(job));
+            }
+            return Flaw();
+        });
+    }
+
+    // Keeps the first flaw of the row.
+    void check(bool isRight, Flaw::Kind kind, const Binding& binding)
+    {
+        if (!isRight && !m_flaw)
+            m_flaw = Flaw::at(kind, binding.column);
+    }
+
+    // A bid needs all that a job of a log may lack.
+    void readBid(Cells row, Job& job)
+    {
+        job.value = numberIn(row, m_value);
+        check(!isMissing(row[m_value->column]), Flaw::Kind::Missing, *m_value);
+        check(job.value >= 0, Flaw::Kind::Negative, *m_value);
+        check(job.length > 0, Flaw::Kind::Negative, m_length ? *m_length : *m_end);
+        for (const Binding& count : m_vmCounts) {
+            job.vmCounts.push_back(numberIn(row, &count));
+            check(job.vmCounts.back() >= 0, Flaw::Kind::Negative, count);
+        }
+        const bool hasVms = std::ranges::any_of(job.vmCounts, [](double count) { return count > 0; });
+        check(job.size > 0 || hasVms, Flaw::Kind::Negative,
+              m_size        ? *m_size
+              : m_requested ? *m_requested
+                            : m_vmCounts.front());
+        if (const std::optional<Zone::Readings> deadline = timeIn(row, m_deadline))
+            job.deadline = deadline->earlier;
+    }
+
+    // 0 where it is missing.
+    double numberIn(Cells row, const Binding* binding)
+    {
+        if (!binding)
+            return 0;
+        const Quantity quantity = cells().quantity(row[binding->column], m_noUnit);
+        check(quantity.state != Quantity::State::Unreadable, Flaw::Kind::Number, *binding);
+        check(quantity.state != Quantity::State::Present || quantity.unit == &m_noUnit, Flaw::Kind::Unit, *binding);
+        return quantity.value;
+    }
+
+    std::optional<Zone::Readings> timeIn(Cells row, const Binding* binding)
+    {
+        if (!binding || isMissing(row[binding->column]))
+            return std::nullopt;
+        TimeStyle style = m_layout->timeStyle;
+        if (binding->unit.base == "s")
+            style.unit = toNanos(binding->unit.factor);
+        Moment moment;
+        check(cells().time(row[binding->column], style, moment), Flaw::Kind::Time, *binding);
+        return moment.isLocal && m_layout->zone ? m_layout->zone->toUtc(moment.time)
+                                                : Zone::Readings{moment.time, moment.time};
+    }
+
+    Nanos lengthOf(Cells row)
+    {
+        if (!m_length) {
+            const auto start = timeIn(row, m_start);
+            const auto end = timeIn(row, m_end);
+            if (!start || !end)
+                return 0;
+            return std::min(farthestTime, (end->earlier < start->earlier ? end->later : end->earlier) - start->earlier);
+        }
+        const Text cell = row[m_length->column];
+        if (isMissing(cell) || cell == "INVALID")
+            return 0;
+        const bool isElapsed = cell.find(':') != Text::npos;
+        const TimeStyle style{.notation = isElapsed ? TimeStyle::Notation::Elapsed : TimeStyle::Notation::Numbers,
+                              .unit = toNanos(m_length->unit.factor),
+                              .isRelative = true};
+        Moment length;
+        check(cells().time(cell, style, length), Flaw::Kind::Number, *m_length);
+        return length.time;
+    }
+
+    const Layout* m_layout = nullptr;
+    const Binding* m_id = nullptr;
+    const Binding* m_length = nullptr;
+    const Binding* m_start = nullptr;
+    const Binding* m_end = nullptr;
+    const Binding* m_deadline = nullptr;
+    const Binding* m_size = nullptr;
+    const Binding* m_requested = nullptr;
+    const Binding* m_value = nullptr;
+    std::vector<Binding> m_vmCounts;
+    bool m_hasSteps = false;
+    const Unit m_noUnit;
+    Flaw m_flaw;
+};
+
+class JobReader : public KindReader {
+public:
+    std::unique_ptr<Batch> newBatch() const override { return std::make_unique<JobBatch>(); }
+
+    void take(Batch& taken) override
+    {
+        auto& batch = static_cast<JobBatch&>(taken);
+        if (m_file != &batch.file())
+            startFile(batch.file());
+        for (std::size_t i = 0; i < batch.jobs.size(); ++i) {
+            Job& job = m_log.jobs.emplace_back(std::move(batch.jobs[i]));
+            job.submit = batch.times[i];
+            job.row = batch.fileLine(job.row);
+            if (job.id.isEmpty())
+                job.id = QString::number(job.row);
+        }
+    }
+
+    void finish(Trace& trace, Notices& /*notices*/, const Progress& /*progress*/) override
+    {
+        if (!std::ranges::is_sorted(m_log.jobs, {}, &Job::submit))
+            std::ranges::stable_sort(m_log.jobs, {}, &Job::submit);
+        trace.jobs = std::move(m_log);
+    }
+
+private:
+    void startFile(const TableFile& file)
+    {
+        const bool isBidTable = file.layout.find("value") != nullptr;
+        QStringList vmTypes;
+        for (const Binding& count : file.layout.all("vm"))
+            vmTypes << file.layout.nameOf(count.column);
+        if (m_file && (isBidTable != m_log.isBidTable || vmTypes != m_log.vmTypes))
+            throw Error(
+                tr("%1 and %2 do not have the same columns. Import them separately.").arg(m_file->path, file.path));
+        m_file = &file;
+        m_log.isBidTable = isBidTable;
+        m_log.vmTypes = vmTypes;
+        m_log.processors = std::max(m_log.processors, file.layout.processors);
+    }
+
+    const TableFile* m_file = nullptr;
+    JobLog m_log;
+};
+
+} // namespace
+
+std::unique_ptr<KindReader> newJobReader()
+{
+    return std::make_unique<JobReader>();
+}
+
+} // namespace headroom::reading

@@ -1,0 +1,191 @@
+#include "core/trace/read/review.h"
+
+#include "core/trace/input/text_source.h"
+
+namespace headroom::reading {
+namespace {
+
+DateOrder settleDateOrder(const TableFile& file, const Clues<DateOrder>& ofAll)
+{
+    const Clues<DateOrder>& own = file.tally.dateOrder;
+    if (const auto order = own.settled() ? own.settled() : ofAll.settled())
+        return *order;
+    const QString remedy = tr("Say which comes first with --date-order day-first or month-first (the key date_order).");
+    if (own.conflict())
+        throw Error(tr("%1 has dates with the day first and dates with the month first. %2").arg(file.path, remedy));
+    if (!own.doubtful.empty())
+        refuseLine(file.path, own.doubtfulLine,
+                   tr("nothing in the file tells the day from the month in %1. %2").arg(cited(own.doubtful), remedy));
+    return DateOrder::DayFirst;
+}
+
+void requireFewBrokenLines(const TableFile& file, const ReadOptions& options)
+{
+    const Tally& tally = file.tally;
+    const std::int64_t lines = tally.accepted + tally.rejected;
+    if (tally.rejected == 0 || (tally.accepted > 0 && (options.skipBad || 100 * tally.rejected <= lines)))
+        return;
+    const RejectedLine& first = tally.rejectedLines.front();
+    const QString remedy = tally.accepted == 0 ? tr("No line can be read as %1, so even --skip-bad (the key skip_bad) "
+                                                    "would leave nothing. Check --format and --map.")
+                                                     .arg(kindName(*file.layout.kind))
+                                               : tr("Broken lines are %1 of %2, which is over 1%. To go on without "
+                                                    "them, use --skip-bad (the key skip_bad).")
+                                                     .arg(tally.rejected)
+                                                     .arg(lines);
+    refuseLine(file.path, first.line, first.reason + ". " + remedy);
+}
+
+void requireKnownZone(const TableFile& file)
+{
+    const QString remedy = tr("Say which zone they are in with --zone (the key zone), such as Europe/Berlin or UTC.");
+    if (file.repeatedTime) {
+        throw Error(tr("%1: the times go back to %2, as local times do when the clocks change. %3")
+                        .arg(file.path, timeText(*file.repeatedTime, Clock::Unzoned).chopped(4), remedy));
+    }
+    if (file.clock() == Clock::Unzoned && file.zonedTimes > 0)
+        throw Error(tr("%1: some times name their zone and others do not. %2").arg(file.path, remedy));
+}
+
+QString remarkText(Remark remark, std::int64_t count)
+{
+    switch (remark) {
+    case Remark::TotalRow:
+        return counted(count, tr("%1 row of totals is left out."), tr("%1 rows of totals are left out."));
+    case Remark::RepeatedHeader:
+        return counted(count, tr("%1 repeated header is left out."), tr("%1 repeated headers are left out."));
+    case Remark::NoRequest:
+        return counted(count, tr("%1 command that moves no data, such as a flush or a trim, is left out."),
+                       tr("%1 commands that move no data, such as flushes and trims, are left out."));
+    case Remark::RoundedSize:
+        return counted(count, tr("%1 size is rounded to a whole number."),
+                       tr("%1 sizes are rounded to whole numbers."));
+    case Remark::JobStep:
+        return counted(count, tr("%1 job step is left out, as its job counts."),
+                       tr("%1 job steps are left out, as their jobs count."));
+    case Remark::NeverRan:
+        return counted(count, tr("%1 job has no submit time, run time or processors, and is not usable."),
+                       tr("%1 jobs have no submit time, run time or processors, and are not usable."));
+    default:
+        return counted(count, tr("%1 time lies in an hour that the clocks skipped. Check the zone."),
+                       tr("%1 times lie in an hour that the clocks skipped. Check the zone."));
+    }
+}
+
+void addNoticesOf(const TableFile& file, Notices& notices)
+{
+    for (const QString& notice : file.layout.notices)
+        notices.add(notice, file.label);
+    if (file.clock() == Clock::Unzoned)
+        notices.add(tr("The times name no zone, so they are taken as UTC. --zone (the key zone) sets another."),
+                    file.label);
+    if (file.tally.sawShortYear)
+        notices.add(tr("Years of two digits are read from the end of each date, as 1970 to 2069."), file.label);
+    if (file.tally.sawRoundedTime)
+        notices.add(tr("Some times have an exponent, so a spreadsheet may have rounded their digits away."),
+                    file.label);
+}
+
+} // namespace
+
+DecimalMark settleDecimalMark(const Clues<DecimalMark>& clues, char separator, const QString& path,
+                              const QString& remedy)
+{
+    if (const auto mark = clues.settled())
+        return *mark;
+    // Semicolons go with decimal commas as often as not, and commas between cells go with points.
+    const bool hasPoint = clues.doubtful.find('.') != Text::npos;
+    if (clues.doubtful.empty() || (!clues.conflict() && (separator == ',' || (hasPoint && separator != ';'))))
+        return DecimalMark::Point;
+    refuseLine(path, clues.doubtfulLine,
+               tr("nothing in the file tells whether %1 has a decimal mark or a thousands separator. %2")
+                   .arg(cited(clues.doubtful), remedy));
+}
+
+std::vector<Conventions> settleConventions(const std::deque<TableFile>& files, Notices& notices)
+{
+    Clues<DateOrder> dateClues;
+    std::map<char, Clues<DecimalMark>> markClues; // files with one separator are likely of one source
+    for (const TableFile& file : files) {
+        dateClues.add(file.tally.dateOrder);
+        markClues[file.layout.dialect.separator].add(file.tally.decimalMark);
+    }
+    std::vector<Conventions> settled;
+    for (const TableFile& file : files) {
+        Conventions& conventions = settled.emplace_back(file.layout.conventions);
+        if (!conventions.dateOrder)
+            conventions.dateOrder = settleDateOrder(file, dateClues);
+        const Clues<DecimalMark>& own = file.tally.decimalMark;
+        const char separator = file.layout.dialect.separator;
+        if (!conventions.decimalMark)
+            conventions.decimalMark = own.settled() ? own.settled() : markClues[separator].settled();
+        if (conventions.decimalMark)
+            continue;
+        conventions.decimalMark =
+            settleDecimalMark(own, separator, file.path,
+                              tr("Say which the mark is with --decimal-mark point or comma (the key decimal_mark)."));
+        if (!own.doubtful.empty() && (separator != ',' || own.doubtful.find(',') != Text::npos))
+            notices.add(tr("Numbers such as %1 are read with the point as the decimal mark. --decimal-mark (the key "
+                           "decimal_mark) changes that.")
+                            .arg(cited(own.doubtful)),
+                        file.label);
+    }
+    return settled;
+}
+
+bool wasMisread(const TableFile& file, const Conventions& settled)
+{
+    const Conventions& used = file.layout.conventions;
+    const Tally& tally = file.tally;
+    return (!tally.decimalMark.doubtful.empty() &&
+            used.decimalMark.value_or(DecimalMark::Point) != settled.decimalMark) ||
+           (!tally.dateOrder.doubtful.empty() && used.dateOrder.value_or(DateOrder::DayFirst) != settled.dateOrder);
+}
+
+void review(const std::deque<TableFile>& files, const ReadOptions& options, TraceInfo& info, Notices& notices)
+{
+    Tally all;
+    ClockUse clocks;
+    QStringList formats;
+    for (const TableFile& file : files) {
+        requireFewBrokenLines(file, options);
+        requireKnownZone(file);
+        addNoticesOf(file, notices);
+        clocks.add(file.clock(), file.path);
+        all.lines = 0; // each file numbers its own
+        all.add(file.tally);
+        formats << file.layout.format->name;
+    }
+    requireComparableClocks(clocks);
+    if (!clocks.relative.isEmpty() && !(clocks.zoned + clocks.unzoned).isEmpty()) {
+        throw Error(
+            tr("%1 has relative times and %2 has dates, so they cannot share a time axis. Import them separately.")
+                .arg(clocks.relative, clocks.zoned + clocks.unzoned));
+    }
+    formats.removeDuplicates();
+    info.format = formats.join(", ");
+    info.clock = !clocks.zoned.isEmpty() ? Clock::Zoned : !clocks.unzoned.isEmpty() ? Clock::Unzoned : Clock::Relative;
+    info.rows = all.accepted;
+    info.rejected = all.rejected;
+    info.rejectedLines = all.rejectedLines;
+    info.missingValues = all.missingValues;
+
+    const QString label = files.size() == 1 ? files.front().label : QString();
+    if (all.rejected > 0) {
+        const RejectedLine& first = all.rejectedLines.front();
+        notices.add(counted(all.rejected, tr("%1 broken line is left out."), tr("%1 broken lines are left out.")) +
+                    ' ' +
+                    tr("The first is line %1 of %2: %3.")
+                        .arg(QString::number(first.line), first.file.section('/', -1), first.reason));
+    }
+    if (all.missingValues > 0)
+        notices.add(counted(all.missingValues, tr("%1 value is empty or invalid, and counts as missing, not as zero."),
+                            tr("%1 values are empty or invalid, and count as missing, not as zero.")),
+                    label);
+    for (std::size_t remark = 0; remark < all.remarks.size(); ++remark) {
+        if (all.remarks[remark] > 0)
+            notices.add(remarkText(static_cast<Remark>(remark), all.remarks[remark]), label);
+    }
+}
+
+} // namespace headroom::reading

@@ -1,0 +1,85 @@
+#include "core/trace/read/table_file.h"
+
+#include "core/trace/input/text_source.h"
+
+#include <QRegularExpression>
+
+namespace headroom::reading {
+namespace {
+
+// From the comments that open a log in the Standard Workload Format.
+std::optional<double> machineSize(Text head)
+{
+    const QString comments = QString::fromLatin1(QByteArrayView(head));
+    for (const char* const key : {"MaxProcs", "MaxNodes"}) {
+        const QRegularExpression line(QString(R"(^;\s*%1:\s*([1-9]\d{0,9}))").arg(key),
+                                      QRegularExpression::MultilineOption);
+        if (const auto match = line.match(comments); match.hasMatch())
+            return match.captured(1).toDouble();
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+void Tally::add(const Tally& later)
+{
+    for (const RejectedLine& line : later.rejectedLines) {
+        if (rejectedLines.size() < listedRejections)
+            rejectedLines.push_back({line.file, lines + line.line, line.reason});
+    }
+    decimalMark.add(later.decimalMark, lines);
+    dateOrder.add(later.dateOrder, lines);
+    lines += later.lines;
+    accepted += later.accepted;
+    rejected += later.rejected;
+    missingValues += later.missingValues;
+    std::ranges::transform(remarks, later.remarks, remarks.begin(), std::plus());
+    sawShortYear = sawShortYear || later.sawShortYear;
+    sawRoundedTime = sawRoundedTime || later.sawRoundedTime;
+}
+
+Clock TableFile::clock() const
+{
+    if (layout.timeStyle.isRelative)
+        return Clock::Relative;
+    return localTimes > 0 && !layout.zone ? Clock::Unzoned : Clock::Zoned;
+}
+
+std::shared_ptr<const Zone> zoneOf(const ReadOptions& options)
+{
+    return options.zone.isEmpty() ? nullptr : std::make_shared<Zone>(Zone::named(options.zone));
+}
+
+void openTable(TableFile& file, Sample& sample, const TableText& table, const ReadOptions& options,
+               const std::shared_ptr<const Zone>& zone)
+{
+    file.path = table.text->path();
+    file.label = table.label;
+    file.tally = {.rejected = table.rejected, .rejectedLines = table.rejectedLines};
+    Layout& layout = file.layout;
+    layout = {.zone = zone, .notices = table.notices};
+
+    const Text head = peekLines(*table.text);
+    const bool isSheet = table.format == "xlsx"; // which may hold any table
+    const QString name = !options.format.isEmpty() ? options.format : isSheet ? QString() : table.format;
+    layout.format = name.isEmpty() ? formatOfLines(head) : &formatNamed(name);
+    if (!layout.format && trimmed(head).starts_with("fio version 2"))
+        throw Error(
+            tr("%1 is a fio log of version 2, which has no times. fio 3.31 and later write version 3.").arg(file.path));
+    sample = takeSample(head, layout.format, table.separator, file.path);
+    if (!layout.format)
+        layout.format = &formatOfTable(sample);
+    if (isSheet && !layout.format->kind)
+        layout.format = &formatNamed(table.format);
+    if (sample.rows.empty())
+        throw Error(tr("%1 has no rows of data.").arg(file.path));
+    if (Text(layout.format->name) == "swf")
+        layout.processors = machineSize(head);
+    layOut(layout, sample, options, file.path);
+    table.text->skip(sample.dataOffset);
+    file.tally.lines = sample.linesBefore;
+    file.firstDataLine = sample.linesBefore + 1;
+}
+
+} // namespace headroom::reading

@@ -1,0 +1,159 @@
+#include "core/trace/read/sample_table.h"
+
+#include "core/trace/format/roles.h"
+#include "core/trace/reorder.h"
+
+#include <algorithm>
+
+namespace headroom::reading {
+namespace {
+
+constexpr std::array namingRoles{"node", "class", "task", "logic"};
+constexpr float absent = std::numeric_limits<float>::quiet_NaN();
+
+// The unit that a counter's name promises. A name that ends in "_s" is a count a second.
+Unit unitOfCounter(const QString& role)
+{
+    const Unit unit = parseColumnName(role).unit;
+    return unit == Unit{1, "s"} ? Unit() : unit;
+}
+
+SampleColumns telemetryColumns(const Layout& layout)
+{
+    SampleColumns columns;
+    for (const char* const role : namingRoles)
+        std::ranges::copy(columnsOf(layout.all(role)), std::back_inserter(columns.names));
+    for (const QString& role : counterRoles(layout.find("task") != nullptr)) {
+        for (Binding binding : layout.all(role)) {
+            if (binding.unit.base != unitOfCounter(role).base)
+                binding.unit = unitOfCounter(role);
+            columns.values.push_back(binding);
+        }
+    }
+    return columns;
+}
+
+// Gives each name a number, and keeps the first description that it comes with.
+class Register {
+public:
+    Register(QStringList& names, QStringList& descriptions) : m_names(names), m_descriptions(descriptions) {}
+
+    std::uint32_t numberOf(const QString& name, const QString& description)
+    {
+        const std::uint32_t number = *m_numbers.insert(name, m_numbers.value(name, m_names.size()));
+        if (number == m_names.size()) {
+            m_names << name;
+            m_descriptions << description;
+        } else if (m_descriptions[number].isEmpty()) {
+            m_descriptions[number] = description;
+        }
+        return number;
+    }
+
+private:
+    QStringList& m_names;
+    QStringList& m_descriptions;
+    QHash<QString, std::uint32_t> m_numbers;
+};
+
+// A role with several columns, such as the two directions of a link, takes the highest.
+template <class Counter>
+void addCounters(Samples<Counter>& samples, const SampleTable& table, const QStringList& roles)
+{
+    const std::size_t start = samples.time.size();
+    samples.time.insert(samples.time.end(), table.times.begin(), table.times.end());
+    for (std::size_t column = 0; column < table.values.size(); ++column) {
+        const QString& role = table.columns.values[column].role;
+        const bool isCpi = role == "cpi";
+        const bool isUse = role == "cpu_used_pct";
+        std::vector<float>& counter = samples.counters[roles.indexOf(isCpi ? "ipc" : isUse ? "cpu_idle_pct" : role)];
+        counter.resize(samples.time.size(), absent);
+        const double factor = unitOfCounter(role).factor;
+        for (std::size_t row = 0; row < table.times.size(); ++row) {
+            const double given = table.values[column][row] / factor;
+            const double value = isCpi ? 1 / given : isUse ? 100 - std::min(given, 100.0) : given;
+            if (value <= std::numeric_limits<float>::max())
+                counter[start + row] = std::fmax(counter[start + row], static_cast<float>(value));
+        }
+    }
+    for (std::vector<float>& counter : samples.counters)
+        counter.resize(counter.empty() ? 0 : samples.time.size(), absent);
+}
+
+// Returns the new order of the rows, which is empty if it is the old one.
+template <class Counter>
+std::vector<std::size_t> sortSamples(Samples<Counter>& samples)
+{
+    for (std::vector<float>& counter : samples.counters) {
+        if (std::ranges::all_of(counter, [](float value) { return std::isnan(value); }))
+            counter = {};
+    }
+    if (std::ranges::is_sorted(samples.time))
+        return {};
+    std::vector<std::size_t> rows(samples.time.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    std::ranges::stable_sort(rows, {}, [&](std::size_t row) { return samples.time[row]; });
+    keepRows(samples, rows);
+    return rows;
+}
+
+class TelemetryReader : public SampleReader {
+public:
+    TelemetryReader() : SampleReader(telemetryColumns) {}
+
+    void finish(Trace& trace, Notices& /*notices*/, const Progress& progress) override
+    {
+        for (SampleTable& table : tables()) {
+            progress.check();
+            add(std::exchange(table, {}));
+        }
+        sortSamples(m_telemetry.nodes);
+        progress.check();
+        if (const std::vector<std::size_t> rows = sortSamples(m_telemetry.tasks); !rows.empty())
+            keepRows(m_telemetry.taskOfSample, rows);
+        trace.telemetry = std::move(m_telemetry);
+    }
+
+private:
+    void add(const SampleTable& table)
+    {
+        const Layout& layout = table.file->layout;
+        const bool isTasks = layout.find("task") != nullptr;
+        std::array<qsizetype, namingRoles.size()> partCounts{};
+        std::ranges::transform(namingRoles, partCounts.begin(),
+                               [&](const char* role) { return std::ssize(layout.all(role)); });
+        std::vector<std::uint32_t> nodeOfMember;
+        std::vector<std::uint32_t> taskOfMember;
+        for (std::size_t member = 0; member < table.file->members.size(); ++member) {
+            const QStringList parts = toQString(table.file->members.name(member)).split(namePartMark);
+            std::array<QString, namingRoles.size()> names;
+            for (qsizetype role = 0, from = 0; role < std::ssize(names); from += partCounts[role++])
+                names[role] = parts.mid(from, partCounts[role]).join('/');
+            const auto& [node, serverClass, task, logic] = names;
+            nodeOfMember.push_back(m_nodes.numberOf(node, serverClass));
+            taskOfMember.push_back(isTasks ? m_tasks.numberOf(task, logic) : 0);
+        }
+        for (const std::uint32_t member : table.members) {
+            (isTasks ? m_telemetry.tasks.node : m_telemetry.nodes.node).push_back(nodeOfMember[member]);
+            if (isTasks)
+                m_telemetry.taskOfSample.push_back(taskOfMember[member]);
+        }
+        if (isTasks)
+            addCounters(m_telemetry.tasks, table, counterRoles(true));
+        else
+            addCounters(m_telemetry.nodes, table, counterRoles(false));
+    }
+
+    Telemetry m_telemetry;
+    Register m_nodes{m_telemetry.nodeNames, m_telemetry.nodeClasses};
+    Register m_tasks{m_telemetry.taskNames, m_telemetry.taskLogics};
+};
+
+} // namespace
+
+std::unique_ptr<KindReader> newTelemetryReader()
+{
+    return std::make_unique<TelemetryReader>();
+}
+
+} // namespace headroom::reading

@@ -1,0 +1,90 @@
+#include "core/trace/text/cell_reader.h"
+
+#include <charconv>
+
+namespace headroom::reading {
+namespace {
+
+// A day's fraction is never exact, so it is rounded to what its places can tell: seconds or milliseconds.
+std::optional<Moment> spreadsheetTime(const SpelledNumber& number)
+{
+    const double seconds = (number.value() - spreadsheetDayOf1970) * secondsPerDay;
+    if (!number.unit.empty() || seconds < 0 || seconds > toSeconds(farthestTime))
+        return std::nullopt;
+    const std::size_t places = number.digits.size() - std::min(number.digits.size(), number.digits.find('.'));
+    const Nanos step = places > 9 ? nanosPerSecond / 1000 : nanosPerSecond;
+    return Moment{std::llround(seconds / toSeconds(step)) * step, true};
+}
+
+} // namespace
+
+std::optional<Moment> CellReader::numberedTime(const SpelledNumber& number, const TimeStyle& style)
+{
+    Nanos unit = style.unit;
+    if (!number.unit.empty()) {
+        const std::optional<Unit> own = knownUnit(number.unit);
+        if (!own || own->base != "s")
+            return std::nullopt;
+        unit = toNanos(own->factor);
+    }
+    long double value = 0; // holds 19 digits
+    std::from_chars(number.digits.data(), number.digits.data() + number.digits.size(), value);
+    const long double time = (value - style.zero) * unit;
+    if (std::abs(time) > farthestTime || !isPlausible(std::llround(time), style))
+        return std::nullopt;
+    sawRoundedTime = sawRoundedTime || (!style.isRelative && number.digits.find_first_of("eE") < 10);
+    return Moment{std::llround(time), false};
+}
+
+bool CellReader::otherTime(Text cell, const TimeStyle& style, Moment& moment)
+{
+    using Notation = TimeStyle::Notation;
+    std::optional<Moment> read;
+    if (style.notation == Notation::Elapsed) {
+        if (const std::optional<Nanos> elapsed = readElapsed(cell))
+            read = Moment{*elapsed, false};
+    } else if (style.notation == Notation::Dates) {
+        read = dates.read(cell);
+    } else if (const Text bare = trimmed(cell); bare.size() < cell.size()) {
+        return time(bare, style, moment);
+    } else if (const std::optional<SpelledNumber> number = numbers.spelled(cell)) {
+        read = style.notation == Notation::Numbers ? numberedTime(*number, style) : spreadsheetTime(*number);
+    } else if (!style.isRelative) {
+        read = dates.read(cell);
+    }
+    moment = read.value_or(Moment());
+    return read.has_value();
+}
+
+Quantity CellReader::otherQuantity(Text cell, const Unit& columnUnit)
+{
+    cell = trimmed(cell);
+    double value = 0;
+    const bool isNegative = cell.starts_with('-');
+    if (numbers.plain(cell.substr(isNegative), value))
+        return {.value = (isNegative ? 0 - value : value) * columnUnit.factor, .unit = &columnUnit};
+    if (isMissing(cell))
+        return {.state = Quantity::State::Missing};
+    const std::optional<SpelledNumber> number = numbers.spelled(cell);
+    if (!number)
+        return {.state = Quantity::State::Unreadable};
+    Quantity quantity{.value = number->value() * columnUnit.factor, .unit = &columnUnit};
+    if (!number->unit.empty() && number->unit != columnUnit.base) {
+        if (number->unit != m_symbol)
+            m_unit = knownUnit(m_symbol = number->unit);
+        if (!m_unit)
+            return {.state = Quantity::State::Unreadable};
+        if (m_unit->base.empty()) // 1.5 K
+            quantity.value *= m_unit->factor;
+        else
+            quantity = {.value = number->value() * m_unit->factor, .unit = &*m_unit};
+    } else if (!number->unit.empty()) {
+        m_unit = Unit{1, m_symbol = number->unit};
+        quantity = {.value = number->value(), .unit = &*m_unit};
+        m_symbol.clear();
+    }
+    // Beyond this, sums and squares of values could overflow.
+    return std::abs(quantity.value) < 1e100 ? quantity : Quantity{.state = Quantity::State::Unreadable};
+}
+
+} // namespace headroom::reading

@@ -1,0 +1,273 @@
+#include "core/trace/text/dates.h"
+
+#include <QLocale>
+
+#include <chrono>
+#include <map>
+
+namespace headroom::reading {
+namespace {
+
+using WordTable = std::map<std::string, int, std::less<>>;
+
+int monthNamed(const std::string& word)
+{
+    static const WordTable months = [] {
+        WordTable names{{"sept", 9}, {"mrz", 3}};
+        for (const auto language : {QLocale::C, QLocale::German, QLocale::French, QLocale::Spanish, QLocale::Italian,
+                                    QLocale::Dutch, QLocale::Portuguese}) {
+            for (int month = 1; month <= 12; ++month) {
+                for (const auto length : {QLocale::ShortFormat, QLocale::LongFormat}) {
+                    names.emplace(QLocale(language).monthName(month, length).remove('.').toLower().toStdString(),
+                                  month);
+                    names.emplace(
+                        QLocale(language).standaloneMonthName(month, length).remove('.').toLower().toStdString(),
+                        month);
+                }
+            }
+        }
+        return names;
+    }();
+    const auto found = months.find(word);
+    return found == months.end() ? 0 : found->second;
+}
+
+// Minutes east of UTC. Abbreviations with several meanings (BST, CST, IST) count as no zone.
+std::optional<int> zoneNamed(const std::string& word)
+{
+    static const WordTable zones{{"utc", 0},    {"gmt", 0},    {"wet", 0},    {"west", 60},  {"cet", 60},
+                                 {"cest", 120}, {"eet", 120},  {"eest", 180}, {"msk", 180},  {"jst", 540},
+                                 {"kst", 540},  {"aest", 600}, {"aedt", 660}, {"est", -300}, {"edt", -240},
+                                 {"cdt", -300}, {"mst", -420}, {"mdt", -360}, {"pst", -480}, {"pdt", -420}};
+    const auto found = zones.find(word);
+    return found == zones.end() ? std::nullopt : std::optional(found->second);
+}
+
+struct DigitRun {
+    std::int64_t value = 0;
+    int digits = 0;
+};
+
+class Cursor {
+public:
+    explicit Cursor(Text text) : m_at(text.data()), m_end(text.data() + text.size()) {}
+
+    bool done() const { return m_at == m_end; }
+    char peek(std::ptrdiff_t ahead = 0) const { return ahead < m_end - m_at ? m_at[ahead] : '\0'; }
+    char take() { return *m_at++; }
+    // Takes `mark` if a digit follows it.
+    bool takeBeforeDigit(char mark) { return peek() == mark && isDigit(peek(1)) && take(); }
+
+    DigitRun takeDigits(int most = 18)
+    {
+        DigitRun run;
+        for (; run.digits < most && isDigit(peek()); ++run.digits)
+            run.value = 10 * run.value + (take() - '0');
+        return run;
+    }
+
+    Nanos takeFraction()
+    {
+        if (!takeBeforeDigit('.') && !takeBeforeDigit(','))
+            return 0;
+        DigitRun run = takeDigits(9);
+        for (; run.digits < 9; ++run.digits)
+            run.value *= 10;
+        takeDigits();
+        return run.value;
+    }
+
+    std::string takeWord()
+    {
+        const char* const start = m_at;
+        while (isLetter(peek()) || (peek() & 0x80) != 0)
+            ++m_at;
+        return lowered(Text(start, m_at - start));
+    }
+
+private:
+    const char* m_at;
+    const char* m_end;
+};
+
+// The pieces of a date, gathered in whatever order they are written.
+struct DateParts {
+    bool gather(Text text)
+    {
+        Cursor cursor(text);
+        while (!cursor.done()) {
+            const char c = cursor.peek();
+            bool isUnderstood = true;
+            if (isDigit(c))
+                isUnderstood = takeNumber(cursor);
+            else if (hasClock && (c == '+' || c == '-') && isDigit(cursor.peek(1)) && (count != 1 || month != 0))
+                isUnderstood = takeOffset(cursor);
+            else if (c == 'T' && isDigit(cursor.peek(1)))
+                cursor.take();
+            else if (isLetter(c) || (c & 0x80) != 0)
+                isUnderstood = takeWord(cursor.takeWord());
+            else if (c == '-' || c == ' ' || c == '/' || c == '.' || c == ',' || c == ':' || c == '_' || c == '@')
+                hasDots = (cursor.take() == '.' && count == 1) || hasDots;
+            else
+                isUnderstood = false;
+            if (!isUnderstood)
+                return false;
+        }
+        return true;
+    }
+
+    bool takeNumber(Cursor& cursor)
+    {
+        const DigitRun run = cursor.takeDigits(count == 0 ? 8 : 6);
+        if (run.digits == 8) { // 20270131, and the time of day may follow at once
+            numbers = {{{run.value / 10000, 4}, {run.value / 100 % 100, 2}, {run.value % 100, 2}}};
+            count = 3;
+            return true;
+        }
+        if (!hasClock && run.digits <= 2 && cursor.takeBeforeDigit(':')) {
+            hasClock = true;
+            hour = run.value;
+            minute = cursor.takeDigits(2).value;
+            second = cursor.takeBeforeDigit(':') ? cursor.takeDigits(2).value : 0;
+            fraction = cursor.takeFraction();
+            return !isDigit(cursor.peek());
+        }
+        if (!hasClock && count + (month != 0) == 3 && (run.digits == 1 || run.digits % 2 == 0)) {
+            const std::int64_t clock = run.value * (run.digits <= 2 ? 10000 : run.digits == 4 ? 100 : 1);
+            hasClock = true;
+            hour = clock / 10000;
+            minute = clock / 100 % 100;
+            second = clock % 100;
+            if (run.digits == 6)
+                fraction = cursor.takeFraction();
+            return true;
+        }
+        if (count == numbers.size() || run.digits > 4 || run.digits == 3)
+            return false;
+        numbers[count++] = run;
+        return true;
+    }
+
+    bool takeOffset(Cursor& cursor)
+    {
+        const int sign = cursor.take() == '-' ? -1 : 1;
+        const DigitRun run = cursor.takeDigits(5);
+        const std::int64_t hours = run.digits > 2 ? run.value / 100 : run.value;
+        const std::int64_t minutes = run.digits > 2                ? run.value % 100
+                                     : cursor.takeBeforeDigit(':') ? cursor.takeDigits(2).value
+                                                                   : 0;
+        const bool isFirst = offsetMinutes.value_or(0) == 0;
+        offsetMinutes = sign * (60 * hours + minutes);
+        return isFirst && hours <= 14 && minutes < 60;
+    }
+
+    bool takeWord(const std::string& word)
+    {
+        if (word == "z") {
+            offsetMinutes = 0;
+        } else if (word == "am" || word == "pm") {
+            if (!hasClock || hour > 12)
+                return false;
+            hour = hour % 12 + (word == "pm" ? 12 : 0);
+        } else if (const int named = monthNamed(word)) {
+            return std::exchange(month, named) == 0;
+        } else if (const auto zone = zoneNamed(word)) {
+            offsetMinutes = offsetMinutes.value_or(*zone);
+        } else {
+            return isOneOf(word, "mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday friday "
+                                 "saturday sunday st nd rd th at of de bst cst ist \u5e74 \u6708 \u65e5");
+        }
+        return true;
+    }
+
+    std::array<DigitRun, 3> numbers;
+    std::size_t count = 0;
+    int month = 0; // if it is named
+    bool hasDots = false;
+    bool hasClock = false;
+    std::int64_t hour = 0;
+    std::int64_t minute = 0;
+    std::int64_t second = 0;
+    Nanos fraction = 0;
+    std::optional<std::int64_t> offsetMinutes;
+};
+
+std::optional<Moment> momentOf(const DateParts& parts, DigitRun year, std::int64_t month, std::int64_t day)
+{
+    namespace chrono = std::chrono;
+    const std::int64_t fullYear = year.digits == 4 ? year.value : year.value + (year.value < 70 ? 2000 : 1900);
+    const bool isEndOfDay = parts.hour == 24 && parts.minute == 0 && parts.second == 0;
+    if (year.digits == 1 || fullYear < 1900 || fullYear > 2110 || month > 12 || day > 31 ||
+        (parts.hour > 23 && !isEndOfDay) || parts.minute > 59 || parts.second > 60)
+        return std::nullopt;
+    const chrono::year_month_day date{chrono::year(static_cast<int>(fullYear)), chrono::month(month), chrono::day(day)};
+    if (!date.ok())
+        return std::nullopt;
+    const std::int64_t minutes = 60 * parts.hour + parts.minute - parts.offsetMinutes.value_or(0);
+    return Moment{.time = chrono::sys_days(date).time_since_epoch().count() * nanosPerDay +
+                          (60 * minutes + parts.second) * nanosPerSecond + parts.fraction,
+                  .isLocal = !parts.offsetMinutes};
+}
+
+} // namespace
+
+std::optional<Moment> DateReader::read(Text cell)
+{
+    cell = trimmed(cell);
+    DateParts parts;
+    if (cell.size() < 6 || cell.size() > 80 || !parts.gather(cell))
+        return std::nullopt;
+    const auto& [first, second, third] = parts.numbers;
+    const bool yearLeads = first.digits == 4;
+    if (parts.month != 0) {
+        if (parts.count == 1 && yearLeads && !parts.hasClock)
+            return momentOf(parts, first, parts.month, 1);
+        if (parts.count != 2)
+            return std::nullopt;
+        sawShortYear = sawShortYear || (!yearLeads && second.digits != 4);
+        return momentOf(parts, yearLeads ? first : second, parts.month, yearLeads ? second.value : first.value);
+    }
+    if (yearLeads && (parts.count == 3 || (parts.count == 2 && cell.size() == 7 && cell[4] == '-')))
+        return momentOf(parts, first, second.value, parts.count == 3 ? third.value : 1);
+    if (parts.count != 3)
+        return std::nullopt;
+
+    const auto dayFirst = momentOf(parts, third, second.value, first.value);
+    const auto monthFirst = momentOf(parts, third, first.value, second.value);
+    sawShortYear = sawShortYear || ((dayFirst || monthFirst) && third.digits != 4);
+    // No country writes the month first with dots.
+    if (dayFirst && (!monthFirst || parts.hasDots))
+        clues.see(DateOrder::DayFirst);
+    else if (monthFirst && !dayFirst)
+        clues.see(DateOrder::MonthFirst);
+    else if (dayFirst && first.value != second.value)
+        clues.doubt(cell, *m_line);
+    if (m_order)
+        return m_order == DateOrder::DayFirst ? dayFirst : monthFirst;
+    return dayFirst ? dayFirst : monthFirst;
+}
+
+std::optional<Nanos> readElapsed(Text cell)
+{
+    Cursor cursor(trimmed(cell));
+    std::int64_t days = 0;
+    DigitRun run = cursor.takeDigits(5);
+    if (run.digits > 0 && cursor.takeBeforeDigit('-')) {
+        days = run.value;
+        run = cursor.takeDigits(2);
+    }
+    std::int64_t seconds = run.value;
+    int places = 0;
+    for (; places < 2 && cursor.takeBeforeDigit(':'); ++places) {
+        const std::int64_t sixtieths = cursor.takeDigits(2).value;
+        if (sixtieths > 59)
+            return std::nullopt;
+        seconds = 60 * seconds + sixtieths;
+    }
+    const Nanos fraction = cursor.takeFraction();
+    if (run.digits == 0 || places == 0 || !cursor.done() || days > 10000)
+        return std::nullopt;
+    return days * nanosPerDay + (days > 0 && places == 1 ? 60 : 1) * seconds * nanosPerSecond + fraction;
+}
+
+} // namespace headroom::reading

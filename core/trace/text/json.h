@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/trace/text/cell.h"
+
+#include <QByteArray>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace headroom::reading {
+
+// Reads an object on each line. Numbers keep their digits as written; a nested object's keys are "outer.inner".
+class JsonLineSplitter {
+public:
+    JsonLineSplitter();
+    ~JsonLineSplitter();
+
+    // Sets a cell for each key, empty where the padded `line` lacks it. The cells hold until the next call.
+    bool split(Text line, const std::vector<std::string>& keys, std::span<Text> cells);
+    // Adds the keys of `line` that are new.
+    bool addKeys(Text line, std::vector<std::string>& keys);
+
+private:
+    struct Parser;
+    std::unique_ptr<Parser> m_parser;
+};
+
+// A JSON document as rows for the scanner.
+struct JsonRows {
+    QByteArray text; // a table with commas for a known reply, or else JSON Lines
+    QString format;  // of a known reply
+    QStringList notices;
+};
+
+// Whether a text that starts so is one JSON document, and not JSON Lines or something else.
+bool isJsonDocument(Text start);
+
+// Takes a reply of Prometheus or CloudWatch, or an array of objects. `path` is for messages.
+JsonRows readJsonDocument(QByteArray content, const QString& path);
+
+} // namespace headroom::reading

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/trace/text/clues.h"
+#include "core/trace/text/units.h"
+
+namespace headroom::reading {
+
+constexpr std::array<std::uint64_t, 20> powersOfTen = [] {
+    std::array<std::uint64_t, 20> powers{1};
+    for (std::size_t i = 1; i < powers.size(); ++i)
+        powers[i] = 10 * powers[i - 1];
+    return powers;
+}();
+
+// Digits, and maybe a decimal mark and more digits: what nearly every cell is.
+struct PlainNumber {
+    std::uint64_t whole = 0;
+    std::uint64_t fraction = 0;
+    std::size_t places = 0;
+};
+
+// A number as people write it, with a sign, digit groups, an exponent, a currency or a unit.
+struct SpelledNumber {
+    std::string digits; // as C writes it
+    std::string unit;
+    bool spaceBeforeUnit = false;
+
+    // NaN if it is out of range.
+    double value() const;
+};
+
+// Reads the numbers of one file, and gathers what they tell about its decimal mark.
+class NumberReader {
+public:
+    // `line` is where the current line's number is kept.
+    NumberReader(std::optional<DecimalMark> mark, const std::int64_t& line)
+        : m_mark(mark == DecimalMark::Comma ? ',' : '.'), m_line(&line)
+    {
+    }
+
+    // For padded cells. False where spelled() has to decide.
+    bool plain(Text cell, PlainNumber& number)
+    {
+        const std::size_t lead = leadingDigits(cell);
+        number = {};
+        if (!readDigits({cell.data(), lead}, number.whole))
+            return false;
+        if (lead == cell.size())
+            return true;
+        number.places = cell.size() - lead - 1;
+        if (cell[lead] != m_mark || !readDigits({cell.data() + lead + 1, number.places}, number.fraction))
+            return false;
+        if (number.places == 3 && lead <= 3 && cell[0] != '0')
+            clues.doubt(cell, *m_line);
+        else
+            clues.see(m_mark == ',' ? DecimalMark::Comma : DecimalMark::Point);
+        return true;
+    }
+
+    // As above, correctly rounded.
+    bool plain(Text cell, double& value);
+
+    std::optional<SpelledNumber> spelled(Text cell);
+
+    Clues<DecimalMark> clues;
+
+private:
+    bool ungroup(Text body, std::string& digits);
+
+    char m_mark;
+    const std::int64_t* m_line;
+};
+
+} // namespace headroom::reading

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/trace/text/cell.h"
+
+#include <optional>
+#include <string>
+
+namespace headroom::reading {
+
+// A number in this unit, times `factor`, is in `base`.
+struct Unit {
+    double factor = 1;
+    std::string base; // "B", "B/s", "s", "%", "tokens", any other symbol as written, or empty for none
+
+    bool operator==(const Unit&) const = default;
+};
+
+// kB is 1,000 bytes, KiB 1,024 and kb 1,000 bits. Where letter case says nothing, as in "disk_mb_s", b is a byte.
+std::optional<Unit> knownUnit(Text symbol, bool caseCounts = true);
+
+// A known unit, or else the symbol as it is.
+Unit unitOf(Text symbol);
+
+// A column's name, taken apart. Keys are lower-case letters and digits only.
+struct ColumnName {
+    std::string key;
+    std::string stem; // the key without the unit
+    Unit unit;
+    bool unitIsSure = false; // not so in "cpu_min", "server_b" or "traffic_us", unless the column's role suggests it
+};
+
+ColumnName parseColumnName(const QString& name);
+
+} // namespace headroom::reading

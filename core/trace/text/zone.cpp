@@ -1,0 +1,80 @@
+#include "core/trace/text/zone.h"
+
+#include "core/base/error.h"
+#include "core/trace/text/dates.h"
+
+#include <QTimeZone>
+
+#include <algorithm>
+
+namespace headroom::reading {
+namespace {
+
+bool clocksMayGoBack(Nanos local)
+{
+    // An hour later, so that the hour before midnight belongs to the same night.
+    const QDateTime night = QDateTime::fromSecsSinceEpoch(local / nanosPerSecond + 3600, Qt::UTC);
+    const int month = night.date().month();
+    return night.time().hour() <= 4 && night.date().dayOfWeek() >= Qt::Friday &&
+           ((month >= 2 && month <= 4) || (month >= 9 && month <= 11));
+}
+
+} // namespace
+
+Zone Zone::named(const QString& name)
+{
+    const QTimeZone zone(name.toUtf8());
+    // Qt also takes any word for the rule of a zone that is at UTC all year.
+    const bool isOffset =
+        name.startsWith("UTC") && zone.isValid() && (name.size() == 3 || name[3] == '+' || name[3] == '-');
+    if (!isOffset && !QTimeZone::isTimeZoneIdAvailable(name.toUtf8())) {
+        QStringList known;
+        for (const QByteArray& id : QTimeZone::availableTimeZoneIds())
+            known << id;
+        throw Error(tr("The zone \"%1\" is not known. Did you mean %2?").arg(name, nearest(name, known)));
+    }
+    const QDateTime from = QDateTime::fromSecsSinceEpoch(0, Qt::UTC);
+    Zone result(zone.offsetFromUtc(from) * nanosPerSecond);
+    for (const QTimeZone::OffsetData& change : zone.transitions(from, from.addYears(140))) {
+        const Nanos offset = change.offsetFromUtc * nanosPerSecond;
+        result.m_periods.push_back({change.atUtc.toSecsSinceEpoch() * nanosPerSecond + offset, offset});
+    }
+    return result;
+}
+
+Zone::Readings Zone::toUtc(Nanos local) const
+{
+    const auto next = std::ranges::upper_bound(m_periods, local, {}, &Period::localStart);
+    const auto period = next - 1;
+    Readings readings{local - period->offset, local - period->offset};
+    if (period != m_periods.begin() && local - period[-1].offset < period->localStart - period->offset)
+        readings.earlier = local - period[-1].offset;
+    readings.isSkipped = next != m_periods.end() && readings.later >= next->localStart - next->offset;
+    return readings;
+}
+
+Nanos LocalSequence::choose(const Zone::Readings& readings)
+{
+    const Nanos first = m_direction > 0 ? readings.earlier : readings.later;
+    const Nanos second = m_direction > 0 ? readings.later : readings.earlier;
+    const Nanos back = m_direction * (m_previous - first);
+    const Nanos tolerated = m_isSamples ? -1 : 60 * nanosPerSecond;
+    // Further back than the hour lasts, it is another sequence that starts.
+    const bool isSecondPass = m_hasPrevious && back > tolerated && back <= 3 * nanosPerHour;
+    m_hasPrevious = true;
+    m_previous = isSecondPass ? second : first;
+    return m_previous;
+}
+
+bool LocalSequence::repeatsHour(Nanos local)
+{
+    const Nanos step = m_hasPrevious ? m_direction * (local - m_previous) : 1;
+    const bool goesBack = step <= -nanosPerHour / 2 && local / nanosPerHour == m_previous / nanosPerHour;
+    const bool isHourlyTwice = m_isSamples && step == 0 && m_previousStep == nanosPerHour;
+    m_hasPrevious = true;
+    m_previous = local;
+    m_previousStep = step;
+    return (goesBack || isHourlyTwice) && clocksMayGoBack(local);
+}
+
+} // namespace headroom::reading

@@ -1,0 +1,81 @@
+#include "core/trace/import.h"
+
+#include "core/trace/input/text_source.h"
+#include "core/trace/read/review.h"
+
+#include <algorithm>
+
+namespace headroom {
+namespace reading {
+namespace {
+
+// Without their numbers, which wait until the whole table has told its decimal mark.
+std::vector<TextTable::Row> readTextRows(const TableText& table, const Sample& sample)
+{
+    const QString& path = table.text->path();
+    table.text->skip(sample.dataOffset);
+    ChunkCutter cutter(table.text, sample.dialect.syntax == Syntax::Delimited);
+    std::vector<char> buffer;
+    RowScanner scanner;
+    std::vector<TextTable::Row> rows;
+    for (std::int64_t lines = sample.linesBefore;; lines += scanner.linesDone()) {
+        const std::span<char> chunk = cutter.next(buffer);
+        if (chunk.empty())
+            return rows;
+        if (const std::optional<LineRefusal> refusal = startChunk(scanner, chunk, sample.dialect))
+            refuseLine(path, lines + refusal->line, refusal->reason);
+        while (scanner.next()) {
+            const Cells cells = scanner.cells();
+            const Text line = trimmed(scanner.rowText());
+            if (line.empty() || (line.starts_with('#') && cells.size() != sample.width) ||
+                (!cells.empty() && allEmpty(cells)))
+                continue;
+            if (cells.empty() || !allEmpty(cells.subspan(std::min(cells.size(), sample.width))))
+                refuseLine(path, lines + scanner.line(),
+                           tr("the line has more cells than the header, or quotes that do not pair up."));
+            TextTable::Row& row = rows.emplace_back(TextTable::Row{.line = lines + scanner.line()});
+            for (const Text cell : cells)
+                row.cells.push_back({.text = toQString(trimmed(cell))});
+            row.cells.resize(sample.width);
+        }
+    }
+}
+
+Clues<DecimalMark> readTableNumbers(std::vector<TextTable::Row>& rows, std::optional<DecimalMark> mark)
+{
+    std::int64_t line = 0;
+    NumberReader numbers(mark, line);
+    for (TextTable::Row& row : rows) {
+        line = row.line;
+        for (TextTable::Cell& cell : row.cells) {
+            const std::optional<SpelledNumber> number = numbers.spelled(cell.text.toStdString());
+            cell.number = number && number->unit.empty() ? std::optional(number->value()) : std::nullopt;
+        }
+    }
+    return numbers.clues;
+}
+
+} // namespace
+} // namespace reading
+
+TextTable readTextTable(const QString& path)
+{
+    using namespace reading;
+    FileWalk walk({path}, {});
+    const std::optional<InputFile> file = walk.next();
+    if (!file || walk.hasSeveralFiles())
+        throw Error(tr("%1 is a folder or an archive, but one table is needed.").arg(path));
+    const TableText source = tablesOf(*file, {}, {}).front();
+    const Sample sample = takeSample(peekLines(*source.text), nullptr, source.separator, path);
+    if (sample.header.isEmpty())
+        throw Error(tr("%1 has no header: its first row must name the columns.").arg(path));
+    TextTable table{.header = sample.header, .rows = readTextRows(source, sample)};
+    const DecimalMark mark =
+        settleDecimalMark(readTableNumbers(table.rows, std::nullopt), sample.dialect.separator, path,
+                          tr("Write it without the separator, or with one more decimal place."));
+    if (mark != DecimalMark::Point)
+        readTableNumbers(table.rows, mark);
+    return table;
+}
+
+} // namespace headroom
