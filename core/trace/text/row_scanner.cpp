@@ -138,7 +138,7 @@ bool RowScanner::splitAccessLog(Text line)
 {
     const std::size_t timeStart = line.find(" [");
     const std::size_t timeEnd = line.find("] \"", timeStart);
-    if (timeEnd == Text::npos)
+    if (timeEnd == Text::npos || std::ranges::count(line.substr(0, timeStart), ' ') < 2)
         return false;
     // Old servers do not escape quotes in a request, so it ends at the quote that a status follows.
     const std::size_t requestStart = timeEnd + 3;
