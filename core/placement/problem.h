@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/curve/stage_cost.h"
 #include "core/scenario/scenario.h"
 #include "core/trace/trace.h"
 
@@ -11,6 +12,10 @@ struct Tenant {
     TracePtr trace;
     std::size_t member = 0; // into trace->info.members
     Nanos origin = 0;       // the trace's time at the study's time 0: shared by traces whose clock times overlap
+
+    double sloS() const { return spec.sloMs / 1000; }
+    // Null for a workload from a curve file.
+    const RequestStream* stream() const { return member < trace->streams.size() ? &trace->streams[member] : nullptr; }
 };
 
 struct Problem {
@@ -21,5 +26,30 @@ struct Problem {
     double spanS = 0;    // from the study's time 0 to its last request
     QStringList notices; // about the traces
 };
+
+// What a tenant's recorded work is multiplied by: its growth and the margin.
+double workFactor(const Problem& problem, const Tenant& tenant);
+
+// The planning window on the tenant's own clock.
+TimeRange windowOf(const Problem& problem, const Tenant& tenant);
+
+// The part of the planning window that the requests span, on the study's clock; empty if there are none.
+TimeRange recordedWindow(const Problem& problem);
+
+// About how many of the tenant's requests are in the planning window.
+double requestCount(const Problem& problem, const Tenant& tenant);
+double requestCount(const Problem& problem);
+
+bool mayUse(const Tenant& tenant, const ServerClass& serverClass);
+
+std::vector<StageCost> stageCosts(const Problem& problem, std::size_t serverClass);
+
+// Tenants often share their requests, which are then read once.
+struct Sources {
+    std::vector<std::size_t> firstTenants;            // one for each distinct source
+    std::vector<std::optional<std::size_t>> ofTenant; // nothing for a tenant that may not use the class
+};
+
+Sources sourcesOf(const Problem& problem, std::size_t serverClass);
 
 } // namespace headroom::placement

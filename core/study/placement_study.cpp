@@ -1,10 +1,158 @@
-#include "core/study/study.h"
+#include "core/study/placement_study.h"
+
+#include "core/placement/report/reports.h"
+#include "core/scenario/record.h"
 
 namespace headroom {
+namespace {
+
+using placement::Plan;
+using placement::Problem;
+
+QString placeLacks(const Scenario& scenario)
+{
+    if (scenario.workloads.empty())
+        return tr("Add workloads: each is a trace of requests with an SLO.");
+    if (std::ranges::all_of(scenario.serverClasses,
+                            [](const ServerClass& each) { return each.placement.stages.empty(); }))
+        return tr(
+            "Add a server class with stages, such as a network link and a disk, for the requests to pass through.");
+    return {};
+}
+
+QString fitLacks(const Scenario& scenario)
+{
+    if (QString lack = placeLacks(scenario); !lack.isEmpty() || !scenario.placement.candidates.empty())
+        return lack;
+    return tr(
+        "Add a new workload under placement.candidates: name the workload that it looks like, or give its trace.");
+}
+
+QString eventsLacks(const Scenario& scenario)
+{
+    if (QString lack = placeLacks(scenario); !lack.isEmpty() || !scenario.placement.events.empty())
+        return lack;
+    return tr("List arrivals and departures under placement.events: each is a workload, and arrive or leave.");
+}
+
+// A trace of several workloads becomes a row for each, as each has its own server.
+Proposal pinProposal(Problem problem, const Plan& plan)
+{
+    for (const placement::Server& server : plan.servers) {
+        for (const placement::Placed& placed : server.tenants) {
+            Workload& spec = problem.tenants[placed.tenant].spec;
+            spec.pin = server.number;
+            spec.pinClass = problem.classes.size() > 1 ? problem.classes[server.serverClass].name : QString();
+        }
+    }
+    QJsonArray workloads;
+    for (const placement::Tenant& tenant : problem.tenants)
+        workloads.append(toJson(tenant.spec));
+    return {"pin",
+            tr("Pin this placement"),
+            tr("Keeps each workload on its server, whatever else changes."),
+            {{"workloads", workloads}}};
+}
+
+std::vector<Proposal> proposalsFor(const Problem& problem, const Plan& plan)
+{
+    const auto pinned =
+        std::ranges::count_if(problem.tenants, [](const auto& tenant) { return tenant.spec.pin.has_value(); });
+    std::vector<Proposal> proposals;
+    if (pinned + std::ssize(plan.unplaced) < std::ssize(problem.tenants))
+        proposals.push_back(pinProposal(problem, plan));
+    if (pinned > 0)
+        proposals.push_back({"unpin",
+                             tr("Unpin all"),
+                             tr("Lets every workload move to any server."),
+                             {{"workloads.pin", QJsonValue()}, {"workloads.pin_class", QJsonValue()}}});
+    return proposals;
+}
+
+Report runPlace(const StudyRun& run)
+{
+    const Problem problem = placementProblem(run);
+    const QString& currency = run.scenario.costs.currency;
+    const Progress progress = run.progress.part(0.1, 1);
+    if (run.depth == Depth::Answer)
+        return briefReport(problem, assessBriefly(problem, run.detail, run.curves, progress), currency);
+
+    const auto reportOf = [&](const placement::Assessment& found) {
+        Report report = fullReport(problem, found, currency, run.curves, progress.silent());
+        if (!found.searching)
+            report.proposals = proposalsFor(problem, *found.chosen.plan);
+        return report;
+    };
+    std::function<void(const placement::Assessment&)> preview;
+    if (run.preview)
+        preview = [&](const placement::Assessment& found) { run.preview(reportOf(found)); };
+    return reportOf(assess(problem, run.curves, progress, preview));
+}
+
+Report runFit(const StudyRun& run)
+{
+    Problem problem = placementProblem(run);
+    const std::size_t firstCandidate = problem.tenants.size();
+    const std::vector<placement::Tenant> candidates = placementCandidates(run, problem);
+    problem.tenants.insert(problem.tenants.end(), candidates.begin(), candidates.end());
+    const placement::FitResult result = tryCandidates(problem, firstCandidate, run.curves, run.progress.part(0.1, 1));
+    Report report = fitReport(problem, result);
+    if (run.depth == Depth::Answer)
+        return report;
+
+    Proposal accept = pinProposal(problem, result.after);
+    accept.changes["placement.candidates"] = QJsonValue();
+    problem.tenants.resize(firstCandidate);
+    report.proposals = proposalsFor(problem, result.before);
+    report.proposals.push_back({"accept", tr("Add the new workloads"),
+                                tr("Moves them to the workloads, and pins every workload where it is shown here."),
+                                accept.changes});
+    return report;
+}
+
+Report runEvents(const StudyRun& run)
+{
+    Problem problem = placementProblem(run);
+    if (std::exchange(problem.settings.assurance, Assurance::Guaranteed) == Assurance::Replayed)
+        problem.notices << tr("Arrivals and departures are always followed under a guarantee, not by replay.");
+    std::vector<placement::History> histories{followEvents(problem, run.curves, run.progress.part(0.1, 1))};
+    for (const LimitRule limits : {LimitRule::Optimal, LimitRule::Knee, LimitRule::MeanAndAHalf})
+        if (limits != problem.settings.limits)
+            histories.push_back(
+                followEvents(variantOf(problem, {.limits = limits}), run.curves, run.progress.silent()));
+    return eventsReport(problem, histories, run.detail);
+}
+
+} // namespace
 
 std::vector<Study> placementStudies()
 {
-    return {};
+    const QStringList reads{"server_classes", "workloads", "placement", "seed", "costs"};
+    return {{.key = "place",
+             .title = tr("Placement"),
+             .question = tr("How many servers meet these latency SLOs?"),
+             .page = "place",
+             .reads = reads,
+             .settings = {"placement.assurance", "placement.margin", "placement.max_utilization", "placement.search",
+                          "placement.limits", "placement.window_s", "placement.io_max"},
+             .lacks = placeLacks,
+             .run = runPlace},
+            {.key = "fit",
+             .title = tr("Does it fit?"),
+             .question = tr("Can the servers take these new workloads, with nothing moved?"),
+             .page = "place",
+             .reads = reads,
+             .settings = {"placement.assurance", "placement.margin", "placement.candidates"},
+             .lacks = fitLacks,
+             .run = runFit},
+            {.key = "events",
+             .title = tr("Arrivals and departures"),
+             .question = tr("How many servers are in use as workloads come and go?"),
+             .page = "place",
+             .reads = reads,
+             .settings = {"placement.margin", "placement.limits", "placement.events"},
+             .lacks = eventsLacks,
+             .run = runEvents}};
 }
 
 } // namespace headroom

@@ -1,0 +1,101 @@
+#include "core/placement/assessment.h"
+
+#include "core/base/text.h"
+
+namespace headroom::placement {
+namespace {
+
+// A replayed plan that is only for comparison must not keep the page waiting for minutes.
+constexpr double mostRequestsToCompare = 25e6;
+
+Alternative chosenOf(const Problem& problem)
+{
+    return {problem.settings.assurance, problem.settings.limits, problem.settings.search};
+}
+
+QString whyNoReplayedPlan(const Problem& problem)
+{
+    if (QString why = whyNotReplayable(problem); !why.isEmpty() || requestCount(problem) <= mostRequestsToCompare)
+        return why;
+    return tr("Replaying %1 takes a while: set placement.assurance to replayed to have it done.")
+        .arg(counted(std::llround(requestCount(problem)), tr("%1 request"), tr("%1 requests")));
+}
+
+void addBackTest(Alternative& alternative, const Problem& problem, QStringList& notices, CurveCache& curves,
+                 const Progress& progress)
+{
+    if (const QString why = whyNoBackTest(problem); !why.isEmpty()) {
+        notices << tr("There is no back-test. %1").arg(why);
+        return;
+    }
+    alternative.backTest = backTest(problem, curves, progress);
+    if (const std::size_t sampled = alternative.backTest->sampled; sampled < problem.tenants.size())
+        notices << tr("To bound the replay work, the back-test plans for a random %1 of the %2.")
+                       .arg(QString::number(sampled),
+                            counted(std::ssize(problem.tenants), tr("%1 workload"), tr("%1 workloads")));
+}
+
+} // namespace
+
+Problem variantOf(Problem problem, const Alternative& way)
+{
+    problem.settings.assurance = way.assurance;
+    problem.settings.limits = way.limits;
+    problem.settings.search = way.search;
+    for (Tenant& tenant : problem.tenants)
+        tenant.spec.pin.reset();
+    return problem;
+}
+
+Assessment assessBriefly(const Problem& problem, bool withBackTest, CurveCache& curves, const Progress& progress)
+{
+    Assessment found{chosenOf(problem)};
+    found.chosen.plan = place(problem, curves, progress.part(0, withBackTest ? 0.6 : 1));
+    if (withBackTest)
+        addBackTest(found.chosen, problem, found.notices, curves, progress.part(0.6, 1, tr("Back-testing")));
+    return found;
+}
+
+Assessment assess(const Problem& problem, CurveCache& curves, const Progress& progress,
+                  const std::function<void(const Assessment&)>& preview)
+{
+    const bool guaranteed = problem.settings.assurance == Assurance::Guaranteed;
+    Assessment found{chosenOf(problem), chosenOf(problem), {}, true};
+    found.other.assurance = guaranteed ? Assurance::Replayed : Assurance::Guaranteed;
+    const auto show = [&] {
+        if (preview)
+            preview(found);
+    };
+    const auto showPlan = [&](const Plan& plan) {
+        found.chosen.plan = plan;
+        show();
+    };
+    found.chosen.plan =
+        place(problem, curves, progress.part(0, 0.4), preview ? PlanListener(showPlan) : PlanListener());
+    found.searching = false;
+
+    for (const LimitRule rule : {LimitRule::MeanAndAHalf, LimitRule::Knee, LimitRule::Optimal}) {
+        Alternative baseline{Assurance::Guaranteed, rule, Search::FirstFit};
+        if (rule == problem.settings.limits &&
+            (rule != LimitRule::Optimal || problem.settings.search == baseline.search))
+            continue;
+        baseline.plan = place(variantOf(problem, baseline), curves, progress.silent());
+        found.baselines.push_back(std::move(baseline));
+    }
+    show();
+
+    const Problem other = variantOf(problem, found.other);
+    if (const QString why = guaranteed ? whyNoReplayedPlan(other) : QString(); why.isEmpty())
+        found.other.plan = place(other, curves, progress.part(0.45, 0.7));
+    else
+        found.notices << tr("There is no replayed plan to compare with. %1").arg(why);
+    show();
+
+    addBackTest(found.chosen, problem, found.notices, curves, progress.part(0.7, 0.85, tr("Back-testing")));
+    show();
+    if (found.chosen.backTest && found.other.plan)
+        addBackTest(found.other, other, found.notices, curves, progress.part(0.85, 1, tr("Back-testing")));
+    return found;
+}
+
+} // namespace headroom::placement

@@ -1,0 +1,74 @@
+#include "core/placement/events.h"
+
+#include "core/placement/guaranteed/judges.h"
+#include "core/placement/packing/packer.h"
+
+#include <QHash>
+
+namespace headroom::placement {
+namespace {
+
+// The steps with only their tenants and directions.
+std::vector<Step> checkedSteps(const Problem& problem)
+{
+    QHash<QString, std::size_t> byName;
+    for (std::size_t tenant = 0; tenant < problem.tenants.size(); ++tenant)
+        byName[problem.tenants[tenant].spec.name] = tenant;
+    std::vector<Step> steps;
+    std::vector<std::optional<bool>> present(problem.tenants.size());
+    for (const WorkloadEvent& event : problem.settings.events) {
+        const QString path = QString("placement.events[%1]").arg(steps.size());
+        if (!byName.contains(event.workload)) {
+            QStringList names = byName.keys();
+            names.sort();
+            throw Error(tr("%1.workload is \"%2\", which is no workload. Did you mean \"%3\"?")
+                            .arg(path, event.workload, nearest(event.workload, names)));
+        }
+        const Step& step = steps.emplace_back(Step{byName[event.workload], event.event == Movement::Arrive});
+        if (std::exchange(present[step.tenant], step.arrives) == step.arrives)
+            throw Error((step.arrives ? tr("%1: \"%2\" arrives, but it is already there.")
+                                      : tr("%1: \"%2\" leaves, but it has already left."))
+                            .arg(path, event.workload));
+    }
+    return steps;
+}
+
+} // namespace
+
+History followEvents(const Problem& problem, CurveCache& curves, const Progress& progress)
+{
+    History history{.limits = problem.settings.limits, .steps = checkedSteps(problem)};
+    std::vector<char> comesLater(problem.tenants.size());
+    for (auto step = history.steps.rbegin(); step != history.steps.rend(); ++step)
+        comesLater[step->tenant] = step->arrives;
+
+    const auto judge = guaranteeJudge(problem, curves, progress.part(0, 0.2));
+    const Fleet fleet(problem, *judge);
+    Packer packer(fleet, *judge);
+    packer.addAll(progress.part(0.2, 0.3), [&](std::size_t tenant) { return !comesLater[tenant]; });
+    history.refused = packer.unplaced();
+    int present = static_cast<int>(std::ranges::count(comesLater, 0));
+    const auto count = [&](Step& step) {
+        step.servers = static_cast<int>(packer.packing().size());
+        step.unplaced = static_cast<int>(packer.unplaced().size());
+        step.placed = present - step.unplaced;
+    };
+    count(history.start);
+
+    const Progress following = progress.part(0.3, 1, tr("Following arrivals and departures"));
+    for (std::size_t index = 0; index < history.steps.size(); ++index) {
+        following.report(static_cast<double>(index) / static_cast<double>(history.steps.size()));
+        Step& step = history.steps[index];
+        present += step.arrives ? 1 : -1;
+        if (const std::optional<int> number = step.arrives ? packer.add(step.tenant) : packer.remove(step.tenant)) {
+            const Bin* bin = packer.find(*number);
+            step.server = bin ? judge->describe(*bin) : Server{.number = *number};
+        } else if (step.arrives && std::ranges::count(history.refused, step.tenant, &Unplaced::tenant) == 0) {
+            history.refused.push_back(packer.unplaced().back());
+        }
+        count(step);
+    }
+    return history;
+}
+
+} // namespace headroom::placement

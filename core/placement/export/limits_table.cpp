@@ -1,0 +1,99 @@
+#include "core/placement/export/enforcement.h"
+#include "core/placement/guaranteed/footprint.h"
+#include "core/placement/levels.h"
+
+namespace headroom::placement {
+namespace {
+
+Value ratio(double amount, double of)
+{
+    return of > 0 ? Value(amount / of) : Value();
+}
+
+// What so many seconds of the stage's work come to: in bytes, then in requests.
+std::pair<Value, Value> converted(const Problem& problem, const Rule& rule, double workS)
+{
+    const Stage& stage = problem.classes[rule.server->serverClass].placement.stages[rule.stage];
+    const Tenant& tenant = problem.tenants[rule.tenant];
+    const RequestStream* stream = tenant.stream();
+    const Value requests = stream ? ratio(workS * stream->totals.count, rule.workS) : Value();
+    if (stage.profile.empty())
+        return {workS * *stage.bytesPerS, requests};
+    if (stream)
+        return {ratio(workS * (stream->totals.readSize + stream->totals.writeSize + stream->totals.unknownSize),
+                      rule.workS),
+                requests};
+    const Curve& sizes = tenant.trace->curves[tenant.member].sizeCurve;
+    return {ratio(workS * (sizes.points.empty() ? 0 : sizes.points.front().burst), rule.workS), requests};
+}
+
+} // namespace
+
+std::vector<int> prioritiesOf(const Problem& problem, const Server& server)
+{
+    const auto sloOf = [&](const Placed& placed) { return problem.tenants[placed.tenant].sloS(); };
+    const std::vector<double> slos = distinctSlos(server.tenants, sloOf);
+    std::vector<int> priorities(server.tenants.size());
+    std::ranges::transform(server.tenants, priorities.begin(),
+                           [&](const Placed& placed) { return static_cast<int>(levelOf(slos, sloOf(placed))) + 1; });
+    return priorities;
+}
+
+std::vector<Rule> rulesOf(const Problem& problem, const Plan& plan, CurveCache& curves, const Progress& progress)
+{
+    std::vector<std::vector<std::vector<Curve>>> whole; // by class, source and stage
+    std::vector<Sources> sources;
+    for (std::size_t serverClass = 0; serverClass < problem.classes.size(); ++serverClass) {
+        sources.push_back(sourcesOf(problem, serverClass));
+        whole.emplace_back();
+        const std::vector<StageCost> costs = stageCosts(problem, serverClass);
+        for (const std::size_t tenant : sources.back().firstTenants)
+            whole.back().push_back(
+                curves.curves(*problem.tenants[tenant].trace, problem.tenants[tenant].member, costs, {}, progress));
+    }
+
+    std::vector<Rule> rules;
+    for (const Server& server : plan.servers) {
+        const std::vector<int> priorities = prioritiesOf(problem, server);
+        for (std::size_t stage = 0; stage < server.tenants.front().limits.size(); ++stage) {
+            for (std::size_t place = 0; place < server.tenants.size(); ++place) {
+                const Placed& placed = server.tenants[place];
+                const Curve& curve =
+                    whole[server.serverClass][*sources[server.serverClass].ofTenant[placed.tenant]][stage];
+                rules.push_back({&server, placed.tenant, stage, priorities[place], placed.limits[stage],
+                                 curve.points.empty() ? 0 : curve.points.front().burst});
+            }
+        }
+    }
+    return rules;
+}
+
+Table limitsTable(const Problem& problem, std::span<const Rule> rules)
+{
+    const QString mix = tr("At the workload's recorded mix of sizes, reads and writes.");
+    const QString bytes = tr("At a stage with a rate: the bytes that the stage counts, overhead and factors included. "
+                             "At a profiled stage: the requests' own bytes, at the recorded mix.");
+    Table table{.key = "limits",
+                .title = tr("Rate limits"),
+                .columns = {{tr("Workload")},
+                            {tr("Server"), Quantity::Count},
+                            {tr("Priority"), Quantity::Count, tr("1 is served first.")},
+                            {tr("Stage")},
+                            {tr("Rate"), Quantity::BytesPerSecond, bytes},
+                            {tr("Burst"), Quantity::Bytes, bytes},
+                            {tr("IOPS"), Quantity::Number, mix},
+                            {tr("Burst requests"), Quantity::Number, mix},
+                            {tr("Share of stage"), Quantity::Share, tr("The token bucket's rate, r.")},
+                            {tr("Burst work"), Quantity::Seconds, tr("The token bucket's size, b.")}}};
+    for (const Rule& rule : rules) {
+        const auto [bytesPerS, iops] = converted(problem, rule, rule.limit.rate);
+        const auto [burstBytes, burstRequests] = converted(problem, rule, rule.limit.burstS);
+        table.rows.push_back({problem.tenants[rule.tenant].spec.name, double(rule.server->number),
+                              double(rule.priority),
+                              problem.classes[rule.server->serverClass].placement.stages[rule.stage].name, bytesPerS,
+                              burstBytes, iops, burstRequests, rule.limit.rate, rule.limit.burstS});
+    }
+    return table;
+}
+
+} // namespace headroom::placement

@@ -1,0 +1,201 @@
+#include "core/base/text.h"
+#include "core/placement/export/enforcement.h"
+
+#include <QRegularExpression>
+
+#include <map>
+
+namespace headroom::placement {
+namespace {
+
+// HTB has eight priorities, 16 bits for the number of a class, and keeps at most a minute of tokens.
+constexpr int htbPriorities = 8;
+constexpr double longestHtbBurstS = 60;
+constexpr double packetBytes = 1600;
+
+const char* const tcHeading = R"sh(#!/bin/sh
+# Rate limits and priorities for Linux traffic control, from a guaranteed plan by Headroom.
+#
+#     sh limits-tc.sh SERVER STAGE DEVICE
+#
+# Run it as root, with the numbers of a server and a stage from the list below. It replaces the root qdisc of DEVICE.
+# Each workload's packets must carry its firewall mark (mark=, below), as nftables or iptables can set it.
+# A workload gets its rate and burst at its priority. Beyond them it only borrows what the others leave.
+#
+# What tc cannot express:
+# - It shapes only what leaves a device. For an inbound stage, run it on the device that sends to the server.
+# - It has eight priorities, so on a server with more SLOs the loosest share the last.
+# - Workloads of one priority take turns, where the plan's bounds assume first come, first served.
+# - It keeps at most a minute's worth of a workload's rate as its burst.
+set -eu
+[ $# -eq 3 ] || { echo "usage: $0 SERVER STAGE DEVICE" >&2; exit 2; }
+device=$3
+
+# Takes rate=, in bytes a second. Unmarked traffic has the lowest priority, and only borrows.
+link() {
+    ceil=${1#*=}bps
+    tc qdisc del dev "$device" root 2>/dev/null || true
+    tc qdisc add dev "$device" root handle 1: htb default 2
+    tc class add dev "$device" parent 1: classid 1:1 htb rate "$ceil" quantum 1600
+    tc class add dev "$device" parent 1:1 classid 1:2 htb rate 1000bps ceil "$ceil" prio 7 quantum 1600
+    minor=2
+}
+
+# Takes mark=, prio=, rate= in bytes a second, and burst= in bytes.
+limit() {
+    minor=$((minor + 1))
+    class=1:$(printf %x "$minor")
+    tc class add dev "$device" parent 1:1 classid "$class" htb prio "${2#*=}" rate "${3#*=}bps" burst "${4#*=}b" \
+        ceil "$ceil" quantum 1600
+    tc filter add dev "$device" parent 1: protocol all prio 1 handle "${1#*=}" fw classid "$class"
+}
+)sh";
+
+const char* const ioMaxHeading = R"sh(#!/bin/sh
+# Hard caps for the io.max files of cgroup v2, from a guaranteed plan by Headroom.
+#
+#     sh limits-io-max.sh SERVER STAGE MAJOR:MINOR CGROUP
+#
+# Run it as root, with the numbers of a server and a stage from the list below, the block device's numbers, and the
+# folder of a cgroup that has the io controller and no processes of its own. It makes a cgroup workload-N there for each
+# workload; moving the processes in is up to you.
+#
+# These caps do NOT enforce the plan's guarantee. What io.max cannot express:
+# - It cannot demote. It delays a request that is over the cap, even on an idle device.
+# - It has no priorities, and no setting for the size of a burst.
+# - It caps reads and writes apart, so each limit is split at the workload's recorded mix.
+# %1
+set -eu
+[ $# -eq 4 ] || { echo "usage: $0 SERVER STAGE MAJOR:MINOR CGROUP" >&2; exit 2; }
+device=$3
+parent=$4
+
+# Takes the workload's number, then its caps.
+cap() {
+    echo +io >"$parent/cgroup.subtree_control"
+    group=$parent/workload-$1
+    shift
+    mkdir -p "$group"
+    echo "$device $*" >"$group/io.max"
+}
+)sh";
+
+// Users' text appears only in comments, which nothing but a line break can end.
+QString comment(QString text)
+{
+    static const QRegularExpression unprintable(R"([\p{C}\p{Zl}\p{Zp}])");
+    return " # " + text.replace(unprintable, "?");
+}
+
+QString whole(double number)
+{
+    return QString::number(std::ceil(number), 'f', 0);
+}
+
+const Stage& stageOf(const Problem& problem, const Rule& rule)
+{
+    return problem.classes[rule.server->serverClass].placement.stages[rule.stage];
+}
+
+bool isDisk(const Stage& stage)
+{
+    return !stage.profile.empty() || stage.iops;
+}
+
+// A case for each server and stage that `wanted` accepts; empty if there is none.
+QString casesOf(const Problem& problem, std::span<const Rule> rules, const std::function<bool(const Rule&)>& wanted,
+                const std::function<QString(const Rule&)>& opening, const std::function<QString(const Rule&)>& command)
+{
+    QString cases;
+    for (; !rules.empty(); rules = rules.subspan(rules.front().server->tenants.size())) {
+        const Rule& first = rules.front();
+        if (!wanted(first))
+            continue;
+        const QString number = QString::number(first.server->number);
+        cases += QString("\"%1 %2\")").arg(number).arg(first.stage + 1) +
+                 comment(tr("server %1, stage %2").arg(number, stageOf(problem, first).name)) + '\n' + opening(first);
+        for (const Rule& rule : rules.first(first.server->tenants.size()))
+            cases += "    " + command(rule) + comment(problem.tenants[rule.tenant].spec.name) + '\n';
+        cases += "    ;;\n";
+    }
+    if (cases.isEmpty())
+        return {};
+    return "\ncase \"$1 $2\" in\n" + cases +
+           "*)\n    echo \"There are no limits for that server and stage.\" >&2\n    exit 1\n    ;;\nesac\n";
+}
+
+// Reads and writes of a whole trace. Those of unknown kind count as both.
+struct Mix {
+    std::array<double, 2> bytes{};
+    std::array<double, 2> requests{};
+};
+
+Mix mixOf(const RequestStream& stream)
+{
+    const RequestTotals& totals = stream.totals;
+    Mix mix{.bytes = {totals.readSize + totals.unknownSize, totals.writeSize + totals.unknownSize}};
+    for (const RequestBlock& block : stream.blocks) {
+        const Requests requests = unpack(block);
+        mix.requests[0] += static_cast<double>(std::ssize(requests.op) - std::ranges::count(requests.op, Op::Write));
+        mix.requests[1] += static_cast<double>(std::ssize(requests.op) - std::ranges::count(requests.op, Op::Read));
+    }
+    return mix;
+}
+
+// A direction that the trace hardly has still gets a hundredth, as a cap of nothing is not allowed.
+QString capsOf(const std::array<double, 2>& amounts, double perSecond, const char* unit, double least, double most)
+{
+    const auto cap = [&](double amount) {
+        const double share = std::max(amount, (amounts[0] + amounts[1]) / 100) * perSecond;
+        return share < most ? whole(std::max(least, share)) : QString("max");
+    };
+    return QString(" r%1=%2 w%1=%3").arg(unit, cap(amounts[0]), cap(amounts[1]));
+}
+
+} // namespace
+
+std::optional<Attachment> tcScript(const Problem& problem, std::span<const Rule> rules)
+{
+    const auto isLink = [&](const Rule& rule) { return !isDisk(stageOf(problem, rule)); };
+    const auto link = [&](const Rule& rule) {
+        return "    link rate=" + whole(*stageOf(problem, rule).bytesPerS) + '\n';
+    };
+    const auto limit = [&](const Rule& rule) {
+        const double bytesPerS = *stageOf(problem, rule).bytesPerS;
+        const double rate = std::max(rule.limit.rate * bytesPerS, packetBytes / longestHtbBurstS);
+        const double most = std::min<double>(longestHtbBurstS * rate, std::numeric_limits<std::uint32_t>::max());
+        return QString("limit mark=%1 prio=%2 rate=%3 burst=%4")
+            .arg(rule.tenant + 1)
+            .arg(std::min(rule.priority, htbPriorities) - 1)
+            .arg(whole(rate), whole(std::min(std::max(rule.limit.burstS * bytesPerS, packetBytes), most)));
+    };
+    const QString cases = casesOf(problem, rules, isLink, link, limit);
+    if (cases.isEmpty())
+        return {};
+    return Attachment{"limits-tc.sh", tr("Linux tc script"), (tcHeading + cases).toUtf8()};
+}
+
+Attachment ioMaxScript(const Problem& problem, std::span<const Rule> rules, const QString& warning)
+{
+    const auto mayBeDisk = [&](const Rule& rule) {
+        return isDisk(stageOf(problem, rule)) ||
+               std::ranges::none_of(problem.classes[rule.server->serverClass].placement.stages, isDisk);
+    };
+    std::map<const RequestStream*, Mix> mixes;
+    const auto cap = [&](const Rule& rule) {
+        const RequestStream* stream = problem.tenants[rule.tenant].stream();
+        const QString start = "cap " + QString::number(rule.tenant + 1);
+        if (!stream || rule.workS == 0)
+            return start + " rbps=max wbps=max riops=max wiops=max";
+        if (!mixes.contains(stream))
+            mixes[stream] = mixOf(*stream);
+        const double perSecond = rule.limit.rate / rule.workS;
+        return start + capsOf(mixes[stream].bytes, perSecond, "bps", 4096, 1e18) +
+               capsOf(mixes[stream].requests, perSecond, "iops", 2, std::numeric_limits<std::uint32_t>::max());
+    };
+    const QString cases = casesOf(problem, rules, mayBeDisk, [](const Rule&) { return QString(); }, cap);
+    return {"limits-io-max.sh", tr("cgroup io.max script"),
+            (QString(ioMaxHeading).arg(comment(warning).mid(3)) + cases).toUtf8()};
+}
+
+} // namespace headroom::placement

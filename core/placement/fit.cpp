@@ -1,0 +1,46 @@
+#include "core/placement/fit.h"
+
+#include "core/placement/guaranteed/judges.h"
+#include "core/placement/packing/packer.h"
+#include "core/placement/replay/replay_judge.h"
+
+namespace headroom::placement {
+
+FitResult tryCandidates(const Problem& problem, std::size_t firstCandidate, CurveCache& curves,
+                        const Progress& progress)
+{
+    Problem standing = problem;
+    standing.tenants.resize(firstCandidate);
+    FitResult result{.before = place(standing, curves, progress.part(0, 0.5))};
+
+    // The shortcut of fast-first-fit would refuse some that fit.
+    Problem thorough = problem;
+    thorough.settings.search = Search::FirstFit;
+    std::unique_ptr<Judge> judge;
+    if (problem.settings.assurance == Assurance::Replayed)
+        judge = std::make_unique<ReplayJudge>(thorough, progress.silent(), standing);
+    else
+        judge = guaranteeJudge(thorough, curves, progress.silent());
+    const Fleet fleet(thorough, *judge);
+    Packer packer(fleet, *judge, packingOf(result.before));
+
+    const Progress trying = progress.part(0.5, 1, tr("Trying new workloads"));
+    for (std::size_t tenant = firstCandidate; tenant < problem.tenants.size(); ++tenant) {
+        trying.report(static_cast<double>(tenant - firstCandidate) /
+                      static_cast<double>(problem.tenants.size() - firstCandidate));
+        Trial& trial = result.trials.emplace_back(Trial{tenant});
+        for (const Bin& bin : packer.packing())
+            trial.answers.push_back({bin.number, bin.serverClass, packer.obstacleOn(bin, tenant)});
+        const std::size_t servers = packer.packing().size();
+        trial.server = packer.add(tenant);
+        trial.needsNewServer = packer.packing().size() > servers;
+        if (!trial.server)
+            trial.reason = packer.unplaced().back().reason;
+    }
+    std::vector<Unplaced> unplaced = result.before.unplaced;
+    unplaced.insert(unplaced.end(), packer.unplaced().begin(), packer.unplaced().end());
+    result.after = planOf(fleet, *judge, packer.packing(), unplaced, progress.silent());
+    return result;
+}
+
+} // namespace headroom::placement

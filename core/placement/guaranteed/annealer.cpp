@@ -1,0 +1,218 @@
+#include "core/placement/guaranteed/annealer.h"
+
+#include <atomic>
+std::atomic<long> nTry, nPass, nAcc;
+namespace headroom::placement {
+namespace {
+
+const double leastPenalty = knob("P0", 1);
+const double mostPenalty = knob("PM", 30);
+const double penaltyRise = knob("PU", 0.1);
+const double penaltyFall = knob("PD", 0.05);
+const double focus = knob("FOC", 0.3);
+const double lastRelief = knob("REL", 0.1);
+const double pMove = knob("PMV", 0.15), pTwo = knob("PTWO", 0.3), p22 = knob("P22", 0);
+constexpr std::int64_t effortOfTry = 10;
+constexpr double noCutoff = std::numeric_limits<double>::infinity();
+
+double costOf(const Host& host, double load)
+{
+    return load + host.penalty * std::max(0.0, load - 1);
+}
+
+double loadCosting(const Host& host, double cost)
+{
+    return cost <= 1 ? cost : 1 + (cost - 1) / (1 + host.penalty);
+}
+
+} // namespace
+
+Annealer::Annealer(const Fleet& fleet, const GuaranteeJudge& judge, Random random, const Progress& progress)
+    : m_fleet(fleet), m_judge(judge), m_random(random), m_solver(progress)
+{
+}
+
+// A stage's mean load counts too, as a share of the ceiling.
+double Annealer::loadOf(std::size_t serverClass, std::span<const std::size_t> tenants, const Prices& hint,
+                        double cutoff)
+{
+    m_footprints.clear();
+    for (const std::size_t tenant : tenants)
+        m_footprints.push_back(&m_judge.footprint(serverClass, tenant));
+    const Problem& problem = m_fleet.problem();
+    double load = m_solver.solve(m_footprints, rowFormOf(problem.classes[serverClass]), hint, cutoff);
+    for (std::size_t stage = 0; problem.settings.maxUtilization < 1 && stage < m_footprints[0]->stages.size();
+         ++stage) {
+        double busy = 0;
+        for (const Footprint* tenant : m_footprints)
+            busy += tenant->stages[stage].meanRate;
+        load = std::max(load, busy / problem.settings.maxUtilization);
+    }
+    return load;
+}
+
+void Annealer::measure(Host& host)
+{
+    host.load = 0;
+    host.penalty = std::max(host.penalty, leastPenalty);
+    if (!host.bin.tenants.empty()) {
+        host.load = loadOf(host.bin.serverClass, host.bin.tenants, host.prices, noCutoff);
+        m_solver.prices(host.prices);
+    }
+    updateReliefs(host);
+}
+
+void Annealer::updateReliefs(Host& host)
+{
+    const auto footprintOf = [&](std::size_t tenant) -> auto& {
+        return m_judge.footprint(host.bin.serverClass, tenant);
+    };
+    host.reliefs.clear();
+    for (const std::size_t tenant : host.bin.tenants)
+        host.reliefs.push_back(weightOf(footprintOf(tenant), host.prices));
+    // The last tenant of a priced SLO takes its row with it.
+    const auto sloOf = [&](std::size_t tenant) { return footprintOf(tenant).sloS; };
+    for (const Price& price : host.prices)
+        if (std::ranges::count(host.bin.tenants, price.sloS, sloOf) == 1)
+            host.reliefs[std::ranges::find(host.bin.tenants, price.sloS, sloOf) - host.bin.tenants.begin()] +=
+                lastRelief * price.share;
+    m_effort += effortOfTry * std::ssize(host.reliefs) / 2;
+}
+
+bool Annealer::mayJoin(const Bin& bin, std::size_t tenant, std::span<const std::size_t> leaving) const
+{
+    if (!m_fleet.suits(bin.serverClass, tenant))
+        return false;
+    for (std::size_t place = 0; place < bin.tenants.size() && m_fleet.keptApart(tenant, tenant); ++place)
+        if (m_fleet.keptApart(tenant, bin.tenants[place]) && std::ranges::count(leaving, place) == 0)
+            return false;
+    return true;
+}
+
+bool Annealer::insert(std::span<Host> hosts, std::size_t tenant)
+{
+    Host* best = nullptr;
+    double leastLoad = noCutoff;
+    for (Host& host : hosts) {
+        if (host.load >= leastLoad || !mayJoin(host.bin, tenant))
+            continue;
+        const double load = host.load + weightOf(m_judge.footprint(host.bin.serverClass, tenant), host.prices);
+        if (load < leastLoad) {
+            best = &host;
+            leastLoad = load;
+        }
+    }
+    m_effort += effortOfTry * std::ssize(hosts) / 2;
+    if (best) {
+        best->bin.tenants.push_back(tenant);
+        measure(*best);
+    }
+    return best;
+}
+
+bool Annealer::pickLeavers(Side& side, std::size_t count)
+{
+    const std::vector<std::size_t>& tenants = side.host->bin.tenants;
+    side.leavingCount = std::min(count, tenants.size());
+    for (std::size_t index = 0; index < side.leavingCount; ++index) {
+        side.leaving[index] = m_random.below(tenants.size());
+        if (m_fleet.isPinned(tenants[side.leaving[index]]))
+            return false;
+    }
+    if (side.leavingCount == 2 && side.leaving[0] == side.leaving[1])
+        side.leavingCount = 1;
+    return true;
+}
+
+// Whether the exchange is one of two look-alikes.
+bool Annealer::changesNothing() const
+{
+    const auto leaverOf = [&](const Side& side) -> const Footprint& {
+        return m_judge.footprint(side.host->bin.serverClass, side.host->bin.tenants[side.leaving[0]]);
+    };
+    const auto& [first, second] = m_sides;
+    return first.leavingCount == 1 && second.leavingCount == 1 && leaverOf(first).sloS == leaverOf(second).sloS &&
+           leaverOf(first).stages[0].meanRate == leaverOf(second).stages[0].meanRate;
+}
+
+bool Annealer::estimate(Side& side, const Side& other)
+{
+    const Host& host = *side.host;
+    const auto leaving = std::span(side.leaving).first(side.leavingCount);
+    side.load = host.load;
+    for (const std::size_t place : leaving)
+        side.load -= host.reliefs[place];
+    for (const std::size_t place : std::span(other.leaving).first(other.leavingCount)) {
+        const std::size_t tenant = other.host->bin.tenants[place];
+        if (!mayJoin(host.bin, tenant, leaving))
+            return false;
+        side.load += weightOf(m_judge.footprint(host.bin.serverClass, tenant), host.prices);
+    }
+    return true;
+}
+
+bool Annealer::solve(Side& side, const Side& other, double mostCost)
+{
+    const Host& host = *side.host;
+    side.tenants.clear();
+    for (std::size_t place = 0; place < host.bin.tenants.size(); ++place)
+        if (std::ranges::count(std::span(side.leaving).first(side.leavingCount), place) == 0)
+            side.tenants.push_back(host.bin.tenants[place]);
+    for (const std::size_t place : std::span(other.leaving).first(other.leavingCount))
+        side.tenants.push_back(other.host->bin.tenants[place]);
+
+    const double cutoff = loadCosting(host, mostCost);
+    side.load = side.tenants.empty() ? 0 : loadOf(host.bin.serverClass, side.tenants, host.prices, cutoff);
+    if (side.load > cutoff)
+        return false;
+    side.prices.clear();
+    if (!side.tenants.empty())
+        m_solver.prices(side.prices);
+    return true;
+}
+
+void Annealer::tryExchange(Host& one, Host& other, double temperature)
+{
+    m_effort += effortOfTry;
+    ++nTry;
+    auto& [first, second] = m_sides;
+    first.host = &one;
+    second.host = &other;
+    const double shape = m_random.uniform();
+    if (!pickLeavers(first, shape > 1 - pTwo ? 2 : 1) ||
+        !pickLeavers(second, shape < pMove     ? 0
+                             : shape > 1 - p22 ? 2
+                                               : 1) ||
+        changesNothing() || !estimate(first, second) || !estimate(second, first))
+        return;
+
+    const double mostCost = costOf(one, one.load) + costOf(other, other.load) + m_random.exponential(temperature);
+    if (costOf(one, first.load) + costOf(other, second.load) > mostCost)
+        return;
+    ++nPass;
+    if (!solve(second, first, mostCost - costOf(one, first.load)) ||
+        !solve(first, second, mostCost - costOf(other, second.load)))
+        return;
+    ++nAcc;
+    for (Side& side : m_sides) {
+        side.host->bin.tenants.swap(side.tenants);
+        side.host->prices.swap(side.prices);
+        side.host->load = side.load;
+        updateReliefs(*side.host);
+    }
+}
+
+void Annealer::anneal(std::span<Host> hosts, double temperature, std::int64_t effort)
+{
+    const std::int64_t end = this->effort() + effort;
+    while (this->effort() < end) {
+        std::size_t one = m_random.below(hosts.size());
+        if (m_random.chance(focus))
+            for (std::size_t tries = 1; tries < hosts.size() && !hosts[one].overloaded(); ++tries)
+                one = one + 1 == hosts.size() ? 0 : one + 1;
+        const std::size_t other = m_random.below(hosts.size() - 1);
+        tryExchange(hosts[one], hosts[other < one ? other : other + 1], temperature);
+    }
+}
+
+} // namespace headroom::placement

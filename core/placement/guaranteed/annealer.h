@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/base/random.h"
+#include "core/placement/guaranteed/judges.h"
+#include "core/placement/packing/fleet.h"
+
+inline double knob(const char* n, double d)
+{
+    const char* v = getenv(n);
+    return v ? atof(v) : d;
+}
+namespace headroom::placement {
+
+// A server during the search, in which it may be overloaded for a while.
+struct Host {
+    Bin bin;
+    double load = 0;
+    Prices prices;
+    std::vector<double> reliefs; // for each tenant: about the most that the load falls if it leaves
+    double factor = 1;
+    double penalty = 0; // the cost of each unit of load over 1
+
+    bool overloaded() const { return load > fullLoad; }
+};
+
+// Exchanges tenants between servers by simulated annealing. The cost is the sum of the loads, which falls when tenants
+// that suit each other share a server, plus a penalty on overload that grows wherever overload lasts. The servers'
+// prices turn most exchanges down by addition; the solver gives up on most others after a step or two.
+class Annealer {
+public:
+    Annealer(const Fleet& fleet, const GuaranteeJudge& judge, Random random, const Progress& progress);
+
+    // Brings the rest of a host up to date with its bin.
+    void measure(Host& host);
+    // Puts a tenant where it seems to do the least harm. False if the rules allow it nowhere.
+    bool insert(std::span<Host> hosts, std::size_t tenant);
+    // Works for about `effort` steps.
+    void anneal(std::span<Host> hosts, double temperature, std::int64_t effort);
+
+    std::int64_t effort() const { return m_effort + m_solver.effort(); }
+    std::int64_t solves() const { return m_solver.solves(); }
+
+private:
+    // One server's side of an exchange.
+    struct Side {
+        Host* host = nullptr;
+        std::array<std::size_t, 2> leaving{}; // places in the bin
+        std::size_t leavingCount = 0;
+        double load = 0; // afterwards: first a floor, then exact
+        std::vector<std::size_t> tenants;
+        Prices prices;
+    };
+
+    bool pickLeavers(Side& side, std::size_t count);
+    bool changesNothing() const;
+    bool estimate(Side& side, const Side& other);
+    bool solve(Side& side, const Side& other, double mostCost);
+    void tryExchange(Host& one, Host& other, double temperature);
+    double loadOf(std::size_t serverClass, std::span<const std::size_t> tenants, const Prices& hint, double cutoff);
+    bool mayJoin(const Bin& bin, std::size_t tenant, std::span<const std::size_t> leaving = {}) const;
+    void updateReliefs(Host& host);
+
+    const Fleet& m_fleet;
+    const GuaranteeJudge& m_judge;
+    Random m_random;
+    LoadSolver m_solver;
+    std::array<Side, 2> m_sides;
+    std::vector<const Footprint*> m_footprints;
+    std::int64_t m_effort = 0;
+};
+
+} // namespace headroom::placement

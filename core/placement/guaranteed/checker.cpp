@@ -1,0 +1,75 @@
+#include "core/placement/guaranteed/checker.h"
+
+#include <algorithm>
+
+namespace headroom::placement {
+namespace {
+
+constexpr double roundingSlack = 1 + 5e-7;
+
+} // namespace
+
+Checker::Checker(const PlacementSpec& server)
+    : m_preemptive(server.preemptive), m_totalRates(server.stages.size()), m_largestS(server.stages.size())
+{
+}
+
+void Checker::add(const Footprint& tenant, std::span<const Limit> limits)
+{
+    const std::size_t stages = limits.size();
+    const std::size_t own = std::ranges::lower_bound(m_slos, tenant.sloS) - m_slos.begin();
+    if (own == m_slos.size() || m_slos[own] != tenant.sloS) {
+        const bool isLoosest = own == m_slos.size();
+        m_slos.insert(m_slos.begin() + std::ptrdiff_t(own), tenant.sloS);
+        m_ahead.insert(m_ahead.begin() + std::ptrdiff_t(own * stages), stages, {});
+        for (std::size_t stage = 0; stage < stages; ++stage)
+            m_ahead[own * stages + stage] = {isLoosest ? m_totalRates[stage] : m_ahead[(own + 1) * stages + stage].rate,
+                                             own == 0 ? 0 : m_ahead[(own - 1) * stages + stage].burstS};
+    }
+    for (std::size_t stage = 0; stage < stages; ++stage) {
+        for (std::size_t level = own; level < m_slos.size(); ++level) {
+            m_ahead[level * stages + stage].burstS += limits[stage].burstS;
+            m_ahead[level * stages + stage].rate += level > own ? limits[stage].rate : 0;
+        }
+        m_totalRates[stage] += limits[stage].rate;
+        if (!m_preemptive)
+            m_largestS[stage] = std::max(m_largestS[stage], tenant.stages[stage].largestS);
+    }
+}
+
+double Checker::delayS(double sloS, std::size_t stage) const
+{
+    const std::size_t level = std::ranges::lower_bound(m_slos, sloS) - m_slos.begin();
+    const Limit& ahead = m_ahead[level * m_totalRates.size() + stage];
+    const double backlog = ahead.burstS + m_largestS[stage];
+    if (backlog == 0)
+        return 0;
+    return ahead.rate < 1 ? backlog / (1 - ahead.rate) : std::numeric_limits<double>::infinity();
+}
+
+double Checker::boundS(double sloS) const
+{
+    double bound = 0;
+    for (std::size_t stage = 0; stage < m_totalRates.size(); ++stage)
+        bound += delayS(sloS, stage);
+    return bound;
+}
+
+bool Checker::holds() const
+{
+    return std::ranges::all_of(m_totalRates, [](double rate) { return rate <= roundingSlack; }) &&
+           std::ranges::all_of(m_slos, [&](double slo) { return boundS(slo) <= slo * roundingSlack; });
+}
+
+bool covers(const Limit& limit, const StageNeed& need)
+{
+    const double rate = limit.rate * roundingSlack;
+    if (!(rate >= need.corners.front().rate))
+        return false;
+    const auto above = std::ranges::upper_bound(need.corners, rate, {}, &Limit::rate);
+    const Limit& below = *(above - 1);
+    const double slope = above == need.corners.end() ? 0 : (above->burstS - below.burstS) / (above->rate - below.rate);
+    return limit.burstS * roundingSlack >= below.burstS + slope * (rate - below.rate);
+}
+
+} // namespace headroom::placement

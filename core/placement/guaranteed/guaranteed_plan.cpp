@@ -1,0 +1,52 @@
+#include "core/placement/guaranteed/guaranteed_plan.h"
+
+#include "core/placement/guaranteed/lower_bound.h"
+#include "core/placement/guaranteed/search.h"
+#include "core/placement/packing/packer.h"
+
+namespace headroom::placement {
+
+Plan guaranteedPlan(const Problem& problem, CurveCache& curves, const Progress& progress, const PlanListener& found)
+{
+    const bool isOptimal = problem.settings.limits == LimitRule::Optimal;
+    const bool searches = isOptimal && problem.settings.search == Search::Best;
+    const auto judge = guaranteeJudge(problem, curves, progress.part(0, 0.1, tr("Computing curves")));
+    const Fleet fleet(problem, *judge);
+    Packer packer(fleet, *judge);
+    packer.addAll(progress.part(0.1, searches ? 0.15 : 0.8, tr("Placing workloads")));
+
+    Packing packing = packer.packing();
+    int lowerBound = fleet.lowerBound(packing);
+    if (isOptimal)
+        lowerBound = std::max(lowerBound, serversFor(leastServers(fleet, *judge, packing, progress)));
+    const auto finished = [&](const Packing& bins, const Progress& part) {
+        Plan plan = planOf(fleet, *judge, bins, packer.unplaced(), part);
+        plan.lowerBound = lowerBound;
+        return plan;
+    };
+
+    std::int64_t otherSolves = isOptimal ? std::ssize(problem.classes) : 0;
+    if (searches) {
+        if (found)
+            found(finished(packing, progress.silent()));
+        // Setting the limits of every server takes a while, so not each better packing is shown.
+        double nextShown = 0;
+        const auto show = [&](const Packing& better, double done) {
+            if (getenv("S"))
+                fprintf(stderr, "%zu@%.3f ", better.size(), done);
+            if (found && done >= nextShown) {
+                found(finished(better, progress.silent()));
+                nextShown = 2 * done + 0.01;
+            }
+        };
+        const Progress part = progress.part(0.15, 0.95, tr("Looking for fewer servers"));
+        SearchResult result = improve(fleet, *judge, std::move(packing), lowerBound, part, show);
+        packing = std::move(result.packing);
+        otherSolves += result.lpSolves;
+    }
+    Plan plan = finished(packing, progress.part(searches ? 0.95 : 0.8, 1, tr("Setting limits")));
+    plan.lpSolves = judge->lpSolves() + otherSolves + (isOptimal ? std::ssize(packing) : 0);
+    return plan;
+}
+
+} // namespace headroom::placement

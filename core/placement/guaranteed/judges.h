@@ -1,0 +1,99 @@
+#pragma once
+
+#include "core/placement/guaranteed/checker.h"
+#include "core/placement/guaranteed/load_solver.h"
+#include "core/placement/packing/judge.h"
+
+#include <unordered_map>
+
+namespace headroom::placement {
+
+// What the judges of guaranteed plans share: each tenant's footprint on each class, and the last word of the checker.
+class GuaranteeJudge : public Judge {
+public:
+    GuaranteeJudge(const Problem& problem, CurveCache& curves, const Progress& progress);
+
+    const Solo& solo(std::size_t serverClass, std::size_t tenant) const override
+    {
+        return m_solos[serverClass][tenant];
+    }
+    double tightestSloS(std::size_t serverClass, std::size_t tenant) override;
+
+    const Footprint& footprint(std::size_t serverClass, std::size_t tenant) const
+    {
+        return m_footprints[serverClass][tenant];
+    }
+    std::vector<const Footprint*> footprints(const Bin& bin) const;
+    virtual std::int64_t lpSolves() const { return 0; }
+
+protected:
+    // `limits` come by tenant, then by stage.
+    Checker checkerOf(const Bin& bin, std::span<const Limit> limits) const;
+    // Throws unless the checker finds that the limits cover the curves and meet the SLOs.
+    Server checked(const Bin& bin, std::span<const Limit> limits, double load) const;
+
+    const Problem& problem() const { return m_problem; }
+
+private:
+    const Problem& m_problem;
+    std::vector<std::vector<Footprint>> m_footprints; // by class, then by tenant
+    std::vector<std::vector<Solo>> m_solos;
+};
+
+// Chooses the limits on each server together.
+class OptimalJudge : public GuaranteeJudge {
+public:
+    OptimalJudge(const Problem& problem, CurveCache& curves, const Progress& progress);
+
+    bool admits(const Bin& bin, std::size_t tenant) override;
+    void forget(int number) override { m_notes.erase(number); }
+    Obstacle obstacle(const Bin& bin) override;
+    Server describe(const Bin& bin) const override;
+    std::int64_t lpSolves() const override { return m_solver.solves() + m_otherSolves; }
+
+private:
+    // Prices, with the weight under them of what is on the server. Each one refuses newcomers by addition alone.
+    struct Screen {
+        Prices prices;
+        double floor = 0;
+        std::optional<double> onlyForSloS; // a priced SLO that is not on the server
+    };
+    struct Notes {
+        std::vector<Screen> screens;
+        std::vector<Limit> limits;     // some that fit; empty until they are needed
+        std::vector<double> freeRates; // for fast-first-fit: what the least rates that fit leave of each stage
+    };
+
+    RowForm formOf(const Bin& bin) const { return rowFormOf(problem().classes[bin.serverClass]); }
+    bool leavesNoRate(Notes& notes, const Bin& bin, const Footprint& newcomer);
+    bool fitsBeside(Notes& notes, Footprints tenants, RowForm form);
+    bool fitsSolved(Notes& notes, Footprints tenants, RowForm form);
+
+    Progress m_progress;
+    LoadSolver m_solver;
+    std::unordered_map<int, Notes> m_notes;
+    std::int64_t m_otherSolves = 0;
+};
+
+// Takes each limit as a rule of thumb fixed it, so the checker alone decides.
+class FixedJudge : public GuaranteeJudge {
+public:
+    using GuaranteeJudge::GuaranteeJudge;
+
+    bool admits(const Bin& bin, std::size_t tenant) override;
+    void forget(int number) override { m_checkers.erase(number); }
+    Obstacle obstacle(const Bin& bin) override;
+    Server describe(const Bin& bin) const override;
+
+private:
+    std::vector<Limit> limitsOf(const Bin& bin) const;
+
+    std::unordered_map<int, Checker> m_checkers;
+    std::optional<Checker> m_trial;
+    std::vector<Limit> m_newLimits;
+};
+
+// The judge for problem.settings.limits.
+std::unique_ptr<GuaranteeJudge> guaranteeJudge(const Problem& problem, CurveCache& curves, const Progress& progress);
+
+} // namespace headroom::placement

@@ -1,0 +1,169 @@
+#include "core/placement/guaranteed/judges.h"
+#include "core/placement/guaranteed/limit_program.h"
+
+namespace headroom::placement {
+namespace {
+
+constexpr std::size_t mostScreens = 8;
+
+// lp_solve's model grows with tenants times SLOs, and its time with the square of that.
+bool suitsLpSolve(Footprints tenants)
+{
+    return tenants.size() * tenants.front()->stages.size() <= 150;
+}
+
+// The priced sum of a server's rows, at the least.
+double floorOf(Footprints tenants, RowForm form, const Prices& prices)
+{
+    double floor = 0;
+    for (const Footprint* tenant : tenants)
+        floor += weightOf(*tenant, prices);
+    const double blockingS = form == RowForm::Blocking ? largestRequestsS(tenants) : 0;
+    for (const Price& price : prices)
+        floor += price.share * blockingS / price.sloS;
+    return floor;
+}
+
+// Gives away the server's spare room: every limit grows until a row is full, and the loosest tenants, whose rates delay
+// nobody, share the rate that is then left at each stage.
+void widen(std::vector<Limit>& limits, Footprints tenants, double load)
+{
+    const double growth = std::clamp((1 - 1e-9) / load, 1.0, 1e6);
+    const std::size_t stages = tenants.front()->stages.size();
+    std::vector<double> freeRates(stages, 1 - 1e-9);
+    for (std::size_t item = 0; item < limits.size(); ++item) {
+        limits[item] = {limits[item].rate * growth, limits[item].burstS * growth};
+        freeRates[item % stages] -= limits[item].rate;
+    }
+    const double loosest = std::ranges::max(tenants, {}, &Footprint::sloS)->sloS;
+    const auto sharers = static_cast<double>(std::ranges::count(tenants, loosest, &Footprint::sloS));
+    for (std::size_t item = 0; item < limits.size(); ++item)
+        if (tenants[item / stages]->sloS == loosest)
+            limits[item].rate += std::max(0.0, freeRates[item % stages]) / sharers;
+}
+
+} // namespace
+
+OptimalJudge::OptimalJudge(const Problem& problem, CurveCache& curves, const Progress& progress)
+    : GuaranteeJudge(problem, curves, progress), m_progress(progress.silent()), m_solver(m_progress)
+{
+}
+
+bool OptimalJudge::admits(const Bin& bin, std::size_t tenant)
+{
+    Notes& notes = m_notes[bin.number];
+    const Footprint& newcomer = footprint(bin.serverClass, tenant);
+    for (auto screen = notes.screens.rbegin(); screen != notes.screens.rend(); ++screen) {
+        if (screen->onlyForSloS.value_or(newcomer.sloS) == newcomer.sloS &&
+            screen->floor + weightOf(newcomer, screen->prices) > fullLoad) {
+            std::swap(*screen, notes.screens.back());
+            return false;
+        }
+    }
+    if (problem().settings.search == Search::FastFirstFit && leavesNoRate(notes, bin, newcomer))
+        return false;
+
+    std::vector<const Footprint*> tenants = footprints(bin);
+    tenants.push_back(&newcomer);
+    if (!fitsBeside(notes, tenants, formOf(bin)) && !fitsSolved(notes, tenants, formOf(bin)))
+        return false;
+    notes.freeRates.clear();
+    return true;
+}
+
+bool OptimalJudge::leavesNoRate(Notes& notes, const Bin& bin, const Footprint& newcomer)
+{
+    const std::size_t stages = newcomer.stages.size();
+    if (notes.freeRates.empty()) {
+        const std::vector<const Footprint*> tenants = footprints(bin);
+        notes.freeRates.assign(stages, 1);
+        const auto limits =
+            suitsLpSolve(tenants) ? solveLimits(tenants, formOf(bin), LimitGoal::LeastRates, m_progress) : std::nullopt;
+        m_otherSolves += limits ? 1 : 0;
+        for (std::size_t item = 0; limits && item < limits->size(); ++item)
+            notes.freeRates[item % stages] -= (*limits)[item].rate;
+    }
+    return !std::ranges::equal(newcomer.stages, notes.freeRates, std::less_equal(), &StageNeed::meanRate);
+}
+
+// Keeps the others' limits, and gives the last tenant the corners that weigh its rate and its burst alike.
+bool OptimalJudge::fitsBeside(Notes& notes, Footprints tenants, RowForm form)
+{
+    const std::size_t stages = tenants.back()->stages.size();
+    std::vector<Limit> limits = notes.limits;
+    for (const Footprint* tenant : tenants.subspan(limits.size() / stages))
+        for (const StageNeed& need : tenant->stages)
+            limits.push_back(need.corners[cheapestCorner(need.corners, stages / tenant->sloS, 1)]);
+    if (m_solver.loadWith(tenants, form, limits) > fullLoad)
+        return false;
+    notes.limits = std::move(limits);
+    for (Screen& screen : notes.screens)
+        screen.floor += weightOf(*tenants.back(), screen.prices);
+    return true;
+}
+
+bool OptimalJudge::fitsSolved(Notes& notes, Footprints tenants, RowForm form)
+{
+    const Footprint& newcomer = *tenants.back();
+    const bool fits =
+        m_solver.solve(tenants, form, notes.screens.empty() ? Prices() : notes.screens.back().prices) <= fullLoad;
+    Screen found;
+    m_solver.prices(found.prices);
+    if (fits) {
+        notes.limits = m_solver.limits();
+        for (Screen& screen : notes.screens)
+            screen.floor += weightOf(newcomer, screen.prices);
+        found.floor = m_solver.floor();
+    } else {
+        // A row that only the newcomer brought does not bind those who come after it.
+        const Footprints present = tenants.first(tenants.size() - 1);
+        const auto isOwn = [&](const Price& price) { return price.sloS == newcomer.sloS; };
+        if (std::ranges::any_of(found.prices, isOwn) &&
+            std::ranges::count(present, newcomer.sloS, &Footprint::sloS) == 0)
+            found.onlyForSloS = newcomer.sloS;
+        found.floor = floorOf(present, form, found.prices);
+    }
+    if (notes.screens.size() == mostScreens)
+        notes.screens.erase(notes.screens.begin());
+    notes.screens.push_back(std::move(found));
+    return fits;
+}
+
+// The SLO with the highest price, and the stage that weighs most.
+Obstacle OptimalJudge::obstacle(const Bin& bin)
+{
+    const std::vector<const Footprint*> tenants = footprints(bin);
+    const double load = m_solver.solve(tenants, formOf(bin));
+    Prices prices;
+    m_solver.prices(prices);
+    std::vector<double> weights(tenants.front()->stages.size());
+    for (std::size_t stage = 0; stage < weights.size(); ++stage)
+        for (const Footprint* tenant : tenants)
+            weights[stage] += weightOf(*tenant, stage, prices);
+    const std::size_t heaviest = std::ranges::max_element(weights) - weights.begin();
+
+    const Price dearest =
+        std::ranges::max(prices, {}, [](const Price& price) { return std::isfinite(price.sloS) ? price.share : -1; });
+    const auto owner = std::ranges::find(tenants, dearest.sloS, &Footprint::sloS);
+    if (owner == tenants.end())
+        return {Obstacle::Kind::Rate, heaviest, bin.tenants.back(), load, load - 1};
+    return {Obstacle::Kind::Slo, heaviest, bin.tenants[owner - tenants.begin()], load * dearest.sloS, load - 1};
+}
+
+Server OptimalJudge::describe(const Bin& bin) const
+{
+    const std::vector<const Footprint*> tenants = footprints(bin);
+    const RowForm form = formOf(bin);
+    LoadSolver solver(m_progress);
+    auto limits = suitsLpSolve(tenants) ? solveLimits(tenants, form, LimitGoal::MostRoom, m_progress) : std::nullopt;
+    // On a server that is full to within lp_solve's tolerance, its limits can be over by that much.
+    if (!limits || solver.loadWith(tenants, form, *limits) > fullLoad) {
+        solver.solve(tenants, form);
+        limits = solver.limits();
+    }
+    const double load = solver.loadWith(tenants, form, *limits);
+    widen(*limits, tenants, load);
+    return checked(bin, *limits, load);
+}
+
+} // namespace headroom::placement

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/placement/guaranteed/judges.h"
+#include "core/placement/packing/fleet.h"
+
+namespace headroom::placement {
+
+struct SearchResult {
+    Packing packing;
+    std::int64_t lpSolves = 0;
+};
+
+// Looks for a cheaper packing than `start` on all cores, for a number of steps that depends only on the problem's size.
+// It never tries fewer servers than `lowerBound`. `found` is passed each better packing with the share of steps used.
+SearchResult improve(const Fleet& fleet, const GuaranteeJudge& judge, Packing start, int lowerBound,
+                     const Progress& progress, const std::function<void(const Packing&, double done)>& found);
+
+} // namespace headroom::placement

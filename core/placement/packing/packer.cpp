@@ -1,0 +1,188 @@
+#include "core/placement/packing/packer.h"
+
+#include "core/base/parallel.h"
+#include "core/placement/packing/reasons.h"
+
+#include <set>
+
+namespace headroom::placement {
+
+Packer::Packer(const Fleet& fleet, Judge& judge, Packing start)
+    : m_fleet(fleet), m_judge(judge), m_packing(std::move(start))
+{
+    for (const Tenant& tenant : fleet.problem().tenants)
+        if (tenant.spec.pin)
+            m_pinnedNumbers.push_back(*tenant.spec.pin);
+    std::ranges::sort(m_pinnedNumbers);
+    for (const Bin& bin : m_packing)
+        judge.forget(bin.number);
+}
+
+const Bin* Packer::find(int number) const
+{
+    const auto bin = std::ranges::lower_bound(m_packing, number, {}, &Bin::number);
+    return bin != m_packing.end() && bin->number == number ? &*bin : nullptr;
+}
+
+bool Packer::join(Bin& bin, std::size_t tenant)
+{
+    if (!m_fleet.allows(bin.serverClass, bin.tenants, tenant) || !m_judge.admits(bin, tenant))
+        return false;
+    bin.tenants.push_back(tenant);
+    return true;
+}
+
+std::optional<Obstacle> Packer::obstacleOn(const Bin& bin, std::size_t tenant)
+{
+    if (Bin copy = bin; join(copy, tenant)) {
+        m_judge.forget(bin.number);
+        return {};
+    }
+    return refusal(bin, tenant);
+}
+
+Obstacle Packer::refusal(const Bin& bin, std::size_t tenant)
+{
+    if (const auto rule = m_fleet.forbids(bin.serverClass, bin.tenants, tenant))
+        return *rule;
+    Bin crowded = bin;
+    crowded.tenants.push_back(tenant);
+    return m_judge.obstacle(crowded);
+}
+
+std::optional<Unplaced> Packer::misfit(std::size_t tenant)
+{
+    const Problem& problem = m_fleet.problem();
+    for (std::size_t serverClass = 0; serverClass < problem.classes.size(); ++serverClass)
+        if (m_fleet.suits(serverClass, tenant))
+            return {};
+    return explainMisfit(m_fleet, m_judge, tenant);
+}
+
+int Packer::unusedNumber() const
+{
+    int number = 1;
+    for (auto bin = m_packing.begin();; ++number) {
+        if (bin != m_packing.end() && bin->number == number)
+            ++bin;
+        else if (!std::ranges::binary_search(m_pinnedNumbers, number))
+            return number;
+    }
+}
+
+int Packer::open(int number, std::size_t tenant)
+{
+    // Tenants that are yet to be pinned here have a say in the class.
+    const std::vector<Tenant>& tenants = m_fleet.problem().tenants;
+    std::vector<std::size_t> expected{tenant};
+    for (std::size_t other = 0; other < tenants.size() && m_fleet.isPinned(tenant); ++other)
+        if (tenants[other].spec.pin == number)
+            expected.push_back(other);
+    const std::size_t serverClass = m_fleet.classToOpen(m_packing, expected);
+    m_judge.forget(number);
+    m_packing.insert(std::ranges::lower_bound(m_packing, number, {}, &Bin::number), {number, serverClass, {tenant}});
+    return number;
+}
+
+std::optional<int> Packer::add(std::size_t tenant)
+{
+    if (const auto unplaced = misfit(tenant)) {
+        m_unplaced.push_back(*unplaced);
+        return {};
+    }
+    if (const std::optional<int> pin = m_fleet.problem().tenants[tenant].spec.pin) {
+        if (!find(*pin))
+            return open(*pin, tenant);
+        Bin& bin = *std::ranges::find(m_packing, *pin, &Bin::number);
+        if (join(bin, tenant))
+            return pin;
+        const QString why = explain(m_fleet.problem(), bin.serverClass, refusal(bin, tenant));
+        m_unplaced.push_back({tenant, tr("It is pinned to server %1. %2").arg(QString::number(*pin), why)});
+        return {};
+    }
+    for (Bin& bin : m_packing)
+        if (join(bin, tenant))
+            return bin.number;
+    return open(unusedNumber(), tenant);
+}
+
+void Packer::addAll(const Progress& progress, const std::function<bool(std::size_t tenant)>& wanted)
+{
+    const std::size_t count = m_fleet.problem().tenants.size();
+    std::size_t done = 0;
+    for (const bool pinned : {true, false}) {
+        for (std::size_t tenant = 0; tenant < count; ++tenant) {
+            if (m_fleet.isPinned(tenant) == pinned && (!wanted || wanted(tenant))) {
+                progress.report(static_cast<double>(done++) / static_cast<double>(count));
+                add(tenant);
+            }
+        }
+    }
+}
+
+std::optional<int> Packer::remove(std::size_t tenant)
+{
+    std::erase_if(m_unplaced, [&](const Unplaced& each) { return each.tenant == tenant; });
+    for (auto bin = m_packing.begin(); bin != m_packing.end(); ++bin) {
+        if (std::erase(bin->tenants, tenant) > 0) {
+            const int number = bin->number;
+            m_judge.forget(number);
+            if (bin->tenants.empty())
+                m_packing.erase(bin);
+            return number;
+        }
+    }
+    return {};
+}
+
+Packing renumbered(const Fleet& fleet, Packing packing)
+{
+    std::erase_if(packing, [](const Bin& bin) { return bin.tenants.empty(); });
+    std::set<int> reserved;
+    for (const Tenant& tenant : fleet.problem().tenants)
+        reserved.insert(tenant.spec.pin.value_or(0));
+    for (Bin& bin : packing)
+        std::ranges::sort(bin.tenants);
+    std::ranges::sort(packing, {}, [](const Bin& bin) { return std::pair(bin.serverClass, bin.tenants.front()); });
+    int number = 0;
+    for (Bin& bin : packing) {
+        if (std::ranges::any_of(bin.tenants, [&](std::size_t tenant) { return fleet.isPinned(tenant); }))
+            continue;
+        while (reserved.contains(number))
+            ++number;
+        bin.number = number++;
+    }
+    std::ranges::sort(packing, {}, &Bin::number);
+    return packing;
+}
+
+Plan planOf(const Fleet& fleet, const Judge& judge, const Packing& packing, std::vector<Unplaced> unplaced,
+            const Progress& progress)
+{
+    Plan plan{.servers = std::vector<Server>(packing.size()),
+              .unplaced = std::move(unplaced),
+              .lowerBound = fleet.lowerBound(packing),
+              .notices = fleet.notices()};
+    parallelFor(
+        packing.size(),
+        [&](std::size_t index) {
+            plan.servers[index] = judge.describe(packing[index]);
+            plan.servers[index].utilization = fleet.utilization(packing[index]);
+        },
+        progress);
+    std::ranges::sort(plan.unplaced, {}, &Unplaced::tenant);
+    return plan;
+}
+
+Packing packingOf(const Plan& plan)
+{
+    Packing packing;
+    for (const Server& server : plan.servers) {
+        packing.push_back({server.number, server.serverClass, {}});
+        for (const Placed& placed : server.tenants)
+            packing.back().tenants.push_back(placed.tenant);
+    }
+    return packing;
+}
+
+} // namespace headroom::placement

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/placement/packing/fleet.h"
+
+namespace headroom::placement {
+
+// Puts tenants on servers one at a time, each on the first that takes it.
+class Packer {
+public:
+    Packer(const Fleet& fleet, Judge& judge, Packing start = {});
+
+    // Only its own server is tried for a pinned tenant. Returns the server's number, or lists the tenant as unplaced.
+    std::optional<int> add(std::size_t tenant);
+    // The pinned ones first, then the others in order.
+    void addAll(const Progress& progress, const std::function<bool(std::size_t tenant)>& wanted = {});
+    // Returns the number of the server that it was on.
+    std::optional<int> remove(std::size_t tenant);
+
+    // Why a server would refuse the tenant; nothing if it would take it.
+    std::optional<Obstacle> obstacleOn(const Bin& bin, std::size_t tenant);
+    // Why a tenant fits on no empty server; nothing if it fits on one.
+    std::optional<Unplaced> misfit(std::size_t tenant);
+
+    // By number; none is empty.
+    const Packing& packing() const { return m_packing; }
+    const Bin* find(int number) const;
+    const std::vector<Unplaced>& unplaced() const { return m_unplaced; }
+
+private:
+    bool join(Bin& bin, std::size_t tenant);
+    Obstacle refusal(const Bin& bin, std::size_t tenant);
+    int open(int number, std::size_t tenant);
+    int unusedNumber() const;
+
+    const Fleet& m_fleet;
+    Judge& m_judge;
+    Packing m_packing;
+    std::vector<int> m_pinnedNumbers; // rising
+    std::vector<Unplaced> m_unplaced;
+};
+
+// Drops empty bins, and gives those without a pinned tenant the lowest numbers that are free.
+Packing renumbered(const Fleet& fleet, Packing packing);
+
+// The plan of a packing, with each server described by the judge.
+Plan planOf(const Fleet& fleet, const Judge& judge, const Packing& packing, std::vector<Unplaced> unplaced,
+            const Progress& progress);
+
+Packing packingOf(const Plan& plan);
+
+} // namespace headroom::placement

@@ -1,0 +1,61 @@
+#include "core/placement/packing/reasons.h"
+
+#include "core/base/text.h"
+#include "core/report/unit.h"
+
+namespace headroom::placement {
+
+QString explain(const Problem& problem, std::size_t serverClass, const Obstacle& obstacle)
+{
+    const ServerClass& server = problem.classes[serverClass];
+    const Tenant& tenant = problem.tenants[obstacle.tenant];
+    const QString stage = obstacle.stage ? server.placement.stages[*obstacle.stage].name : QString();
+    const QString share = display(obstacle.needed, Quantity::Share);
+    switch (obstacle.kind) {
+    case Obstacle::Kind::Class:
+        return tr("The server is of class %1, which it may not use.").arg(server.name);
+    case Obstacle::Kind::KeepApart:
+        return tr("It must be kept apart from %1.").arg(tenant.spec.name);
+    case Obstacle::Kind::Ceiling:
+        return tr("Stage %1 would be %2 busy on average; the most allowed is %3.")
+            .arg(stage, share, display(problem.settings.maxUtilization, Quantity::Share));
+    case Obstacle::Kind::Rate:
+        return tr("The rate limits would add up to %1 of stage %2.").arg(share, stage);
+    case Obstacle::Kind::Slo:
+        break;
+    }
+    const QString slo = display(tenant.sloS(), Quantity::Seconds);
+    if (problem.settings.assurance == Assurance::Replayed)
+        return tr("In a replay %1 came to %2, against its SLO of %3.")
+            .arg(tenant.spec.name, display(obstacle.needed, Quantity::Seconds), slo);
+    return tr("The %1 SLO of %2 could not be guaranteed, mostly because of stage %3.")
+        .arg(slo, tenant.spec.name, stage);
+}
+
+Unplaced explainMisfit(const Fleet& fleet, Judge& judge, std::size_t tenant)
+{
+    const Problem& problem = fleet.problem();
+    Unplaced unplaced{tenant, tr("It may use none of the server classes.")};
+    for (std::size_t serverClass = 0; serverClass < problem.classes.size(); ++serverClass) {
+        std::optional<Obstacle> rule = fleet.forbids(serverClass, {}, tenant);
+        if (rule && rule->kind == Obstacle::Kind::Class)
+            continue;
+        const double tightestS = rule ? 0 : judge.tightestSloS(serverClass, tenant);
+        if (!std::isfinite(tightestS))
+            rule = judge.obstacle({0, serverClass, {tenant}});
+        const QString& name = problem.classes[serverClass].name;
+        if (rule && !unplaced.tightestSloS) {
+            unplaced.reason =
+                tr("It is too much for one %1 server at any SLO. %2").arg(name, explain(problem, serverClass, *rule));
+        } else if (!rule && (!unplaced.tightestSloS || tightestS < *unplaced.tightestSloS)) {
+            unplaced.tightestSloS = tightestS;
+            unplaced.reason = tr("Its bursts miss its SLO of %1 even on one %2 server of its own. The tightest SLO "
+                                 "that it could meet there is %3.")
+                                  .arg(display(problem.tenants[tenant].sloS(), Quantity::Seconds), name,
+                                       display(tightestS, Quantity::Seconds));
+        }
+    }
+    return unplaced;
+}
+
+} // namespace headroom::placement

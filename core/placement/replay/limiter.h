@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/placement/replay/passage.h"
+#include "core/placement/replay/recordings.h"
+
+namespace headroom::placement {
+
+// What becomes of a request that finds too few tokens in its bucket.
+enum class OverLimit {
+    Unlimited, // there are no buckets
+    Demote,    // until they come it has the lowest priority; if it is served by then, it takes none
+    HoldBack   // it waits for them, even on an idle server
+};
+
+class Bucket {
+public:
+    explicit Bucket(Limit limit) : m_limit(limit), m_tokensS(limit.burstS) {}
+
+    void fillUntil(double timeS);
+    // When it will hold that much: infinite if that is more than it can.
+    double timeOf(double workS) const;
+    bool holds(double workS) const { return timeOf(workS) <= m_timeS; }
+    void take(double workS) { m_tokensS -= workS; }
+    double sizeS() const { return m_limit.burstS; }
+
+private:
+    Limit m_limit;
+    double m_tokensS = 0;
+    double m_timeS = 0;
+};
+
+// The buckets of one stage, with the requests that wait for their tokens. A flow's requests keep their order.
+class Limiter {
+public:
+    Limiter(std::span<const Flow> flows, std::size_t stage, OverLimit overLimit);
+
+    // Takes the request's tokens, or else keeps it.
+    bool lets(const Passage& passage);
+    bool holdsAny() const { return !m_holding.empty(); }
+    // When the next held request gets its tokens, which may be never.
+    double nextReleaseS() const { return m_nextReleaseS; }
+    Passage release();
+
+    // The held request to serve when no other waits: the oldest of the tightest SLO.
+    Passage& mostUrgent();
+    // Must follow each service of mostUrgent(), be it of all its work or of some.
+    void served(std::uint32_t flow, double timeS, bool finished);
+
+private:
+    struct Gate {
+        Bucket bucket;
+        double sloS = 0;
+        Lane held;
+    };
+
+    double releaseS(const Gate& gate, const Passage& passage) const;
+    void findNextRelease();
+
+    OverLimit m_overLimit;
+    std::vector<Gate> m_gates; // for each flow
+    std::vector<std::uint32_t> m_holding;
+    std::uint32_t m_nextFlow = 0;
+    double m_nextReleaseS = std::numeric_limits<double>::infinity();
+};
+
+} // namespace headroom::placement

@@ -1,0 +1,154 @@
+#include "core/placement/replay/pressure.h"
+
+#include "core/placement/levels.h"
+
+#include <map>
+
+namespace headroom::placement {
+namespace {
+
+constexpr std::size_t mostBands = 4;
+constexpr double shortestEpochS = 1200;
+constexpr double mostEpochs = 24;
+constexpr double deviations = 3;
+
+} // namespace
+
+Pressure::Pressure(const Fleet& fleet, const Recordings& recordings, const Progress& progress)
+    : m_fleet(fleet),
+      m_progress(progress),
+      m_bandsS(coarsened(distinctSlos(fleet.problem().tenants, &Tenant::sloS), mostBands)),
+      m_epochs(static_cast<std::size_t>(std::clamp(recordings.windowS() / shortestEpochS, 1.0, mostEpochs))),
+      m_alone(fleet.problem().tenants.size(), std::numeric_limits<double>::infinity())
+{
+    std::map<const Recording*, Profile> recorded;
+    for (std::size_t serverClass = 0; serverClass < fleet.problem().classes.size(); ++serverClass) {
+        std::vector<Profile>& profiles = m_profiles.emplace_back(m_alone.size());
+        for (std::size_t tenant = 0; tenant < profiles.size(); ++tenant) {
+            if (!fleet.suits(serverClass, tenant))
+                continue;
+            const Flow flow = recordings.flow(serverClass, tenant);
+            if (!recorded.contains(flow.recording))
+                recorded[flow.recording] = binned(*flow.recording, recordings.windowS());
+            profiles[tenant] = profileOf(flow, recorded[flow.recording], recordings.windowS());
+            m_alone[tenant] = std::min(m_alone[tenant], of(Bin{0, serverClass, {tenant}}));
+        }
+    }
+}
+
+Pressure::Profile Pressure::binned(const Recording& recording, double windowS) const
+{
+    const std::size_t stages = recording.totalWorkS.size();
+    const double epochS = windowS / static_cast<double>(m_epochs);
+    Profile profile(m_bandsS.size() * m_epochs * stages);
+    for (std::size_t band = 0; band < m_bandsS.size(); ++band) {
+        m_progress.check();
+        const double binS = m_bandsS[band];
+        const double shareOfEpoch = std::min(1.0, binS / epochS);
+        for (std::size_t first = 0, end = 0; first < recording.timeS.size(); first = end) {
+            const double endS = (std::floor(recording.timeS[first] / binS) + 1) * binS;
+            for (++end; end < recording.timeS.size() && recording.timeS[end] < endS;)
+                ++end;
+            const auto epoch = std::min(m_epochs - 1, static_cast<std::size_t>(recording.timeS[first] / epochS));
+            for (std::size_t stage = 0; stage < stages; ++stage) {
+                double share = 0;
+                for (std::size_t request = first; request < end; ++request)
+                    share += recording.workS[request * stages + stage];
+                share /= binS;
+                Moments& moments = profile[(band * m_epochs + epoch) * stages + stage];
+                moments.mean += share * shareOfEpoch;
+                moments.variance += share * share * shareOfEpoch;
+            }
+        }
+    }
+    for (Moments& moments : profile)
+        moments.variance = std::max(0.0, moments.variance - moments.mean * moments.mean);
+    return profile;
+}
+
+Pressure::Profile Pressure::profileOf(const Flow& flow, const Profile& recorded, double windowS) const
+{
+    const std::size_t stages = flow.recording->totalWorkS.size();
+    const double turns = flow.shiftS / windowS;
+    const std::size_t shift = std::lround((turns - std::floor(turns)) * static_cast<double>(m_epochs)) * stages;
+    const std::size_t perBand = m_epochs * stages;
+    Profile profile(recorded.size());
+    for (std::size_t index = 0; index < recorded.size(); ++index)
+        if (flow.sloS <= m_bandsS[index / perBand])
+            profile[index / perBand * perBand + (index + shift) % perBand] = {
+                recorded[index].mean * flow.workFactor, recorded[index].variance * flow.workFactor * flow.workFactor};
+    return profile;
+}
+
+double Pressure::together(const Profile& one, const Profile& other)
+{
+    double worst = 0;
+    for (std::size_t index = 0; index < one.size(); ++index)
+        worst = std::max(worst, one[index].mean + other[index].mean +
+                                    deviations * std::sqrt(one[index].variance + other[index].variance));
+    return worst;
+}
+
+void Pressure::add(Profile& sum, const Profile& more)
+{
+    for (std::size_t index = 0; index < sum.size(); ++index) {
+        sum[index].mean += more[index].mean;
+        sum[index].variance += more[index].variance;
+    }
+}
+
+Pressure::Profile Pressure::sumOf(const Bin& bin) const
+{
+    Profile sum(m_bandsS.size() * m_epochs * m_fleet.problem().classes[bin.serverClass].placement.stages.size());
+    for (const std::size_t tenant : bin.tenants)
+        add(sum, m_profiles[bin.serverClass][tenant]);
+    return sum;
+}
+
+double Pressure::of(const Bin& bin) const
+{
+    return together(sumOf(bin), sumOf({.serverClass = bin.serverClass}));
+}
+
+Packing Pressure::packed(Packing start, std::span<const std::size_t> tenants, double most) const
+{
+    return place(std::move(start), tenants, most);
+}
+
+Packing Pressure::spread(Packing start, std::span<const std::size_t> tenants) const
+{
+    return place(std::move(start), tenants, {});
+}
+
+Packing Pressure::place(Packing bins, std::span<const std::size_t> tenants, std::optional<double> most) const
+{
+    std::vector<std::size_t> order(tenants.begin(), tenants.end());
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t tenant) { return m_alone[tenant]; });
+    std::vector<Profile> sums(bins.size());
+    std::ranges::transform(bins, sums.begin(), [&](const Bin& bin) { return sumOf(bin); });
+
+    for (const std::size_t tenant : order) {
+        m_progress.check();
+        std::size_t chosen = bins.size();
+        double least = most.value_or(std::numeric_limits<double>::infinity());
+        for (std::size_t index = 0; index < bins.size() && !(most && chosen < index); ++index) {
+            const Bin& bin = bins[index];
+            if (!m_fleet.suits(bin.serverClass, tenant))
+                continue;
+            const double pressure = together(sums[index], m_profiles[bin.serverClass][tenant]);
+            if (pressure < least && m_fleet.allows(bin.serverClass, bin.tenants, tenant)) {
+                chosen = index;
+                least = pressure;
+            }
+        }
+        if (chosen == bins.size()) {
+            bins.push_back({.serverClass = m_fleet.classToOpen(bins, std::span(&tenant, 1))});
+            sums.push_back(sumOf(bins.back()));
+        }
+        bins[chosen].tenants.push_back(tenant);
+        add(sums[chosen], m_profiles[bins[chosen].serverClass][tenant]);
+    }
+    return bins;
+}
+
+} // namespace headroom::placement

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/placement/packing/fleet.h"
+#include "core/placement/replay/recordings.h"
+
+namespace headroom::placement {
+
+// A quick guess, from binned work, at how hard tenants press a server. It picks the packings that are worth a replay.
+// Pressure is the mean plus three standard deviations of the share of a stage that is asked for within an SLO's time
+// by the tenants with at most that SLO: at the worst stage, SLO and time of day.
+class Pressure {
+public:
+    Pressure(const Fleet& fleet, const Recordings& recordings, const Progress& progress);
+
+    double of(const Bin& bin) const;
+    // Alone, on the class that it presses least.
+    double of(std::size_t tenant) const { return m_alone[tenant]; }
+
+    // Adds tenants to `start`, the heaviest first, each to the first server that it leaves under `most`.
+    Packing packed(Packing start, std::span<const std::size_t> tenants, double most) const;
+    // The same, but each goes where it leaves the least pressure. `start` holds the servers to use, even if empty.
+    Packing spread(Packing start, std::span<const std::size_t> tenants) const;
+
+private:
+    struct Moments {
+        double mean = 0;
+        double variance = 0;
+    };
+    using Profile = std::vector<Moments>; // by SLO band, then by epoch, then by stage
+
+    Profile binned(const Recording& recording, double windowS) const;
+    Profile profileOf(const Flow& flow, const Profile& recorded, double windowS) const;
+    static double together(const Profile& one, const Profile& other);
+    static void add(Profile& sum, const Profile& more);
+    Profile sumOf(const Bin& bin) const;
+    Packing place(Packing bins, std::span<const std::size_t> tenants, std::optional<double> most) const;
+
+    const Fleet& m_fleet;
+    Progress m_progress;
+    std::vector<double> m_bandsS; // the loosest SLO of each
+    std::size_t m_epochs = 1;
+    std::vector<std::vector<Profile>> m_profiles; // by class, then by tenant
+    std::vector<double> m_alone;
+};
+
+} // namespace headroom::placement

@@ -1,0 +1,181 @@
+#include "core/base/text.h"
+#include "core/placement/packing/reasons.h"
+#include "core/placement/report/parts.h"
+#include "core/placement/report/reports.h"
+
+#include <QJsonArray>
+
+namespace headroom::placement {
+namespace {
+
+constexpr std::size_t mostServersCharted = 30;
+
+bool isMeasured(const Obstacle& obstacle)
+{
+    return obstacle.kind != Obstacle::Kind::Class && obstacle.kind != Obstacle::Kind::KeepApart &&
+           std::isfinite(obstacle.excess);
+}
+
+QString verdictOf(const Trial& trial)
+{
+    if (!trial.server)
+        return tr("fits nowhere");
+    return trial.needsNewServer ? tr("needs a new server") : tr("fits on server %1").arg(*trial.server);
+}
+
+QString stageName(const Problem& problem, const Trial::Answer& answer)
+{
+    const std::optional<std::size_t> stage = answer.obstacle->stage;
+    return stage ? problem.classes[answer.serverClass].placement.stages[*stage].name : QString();
+}
+
+QJsonObject trialJson(const Problem& problem, const Trial& trial)
+{
+    QJsonArray fitsOn;
+    QJsonArray refusals;
+    for (const Trial::Answer& answer : trial.answers) {
+        if (!answer.obstacle) {
+            fitsOn.append(answer.number);
+            continue;
+        }
+        const Obstacle& obstacle = *answer.obstacle;
+        const bool isSlo = obstacle.kind == Obstacle::Kind::Slo;
+        refusals.append(QJsonObject{{"server", answer.number},
+                                    {"reason", explain(problem, answer.serverClass, obstacle)},
+                                    {"stage", obstacle.stage ? stageName(problem, answer) : QJsonValue()},
+                                    {"slo_ms", isSlo ? problem.tenants[obstacle.tenant].spec.sloMs : QJsonValue()},
+                                    {"excess", isMeasured(obstacle) ? obstacle.excess : QJsonValue()}});
+    }
+    return {{"name", problem.tenants[trial.tenant].spec.name},
+            {"fits", trial.server && !trial.needsNewServer},
+            {"server", trial.server ? *trial.server : QJsonValue()},
+            {"fits_on", fitsOn},
+            {"refusals", refusals}};
+}
+
+// The servers that come closest, in the order of their numbers.
+Chart shortfallChart(const Trial& trial)
+{
+    std::vector<std::pair<double, int>> closest;
+    for (const Trial::Answer& answer : trial.answers)
+        if (!answer.obstacle || isMeasured(*answer.obstacle))
+            closest.emplace_back(answer.obstacle ? answer.obstacle->excess : 0, answer.number);
+    std::ranges::sort(closest);
+    closest.resize(std::min(closest.size(), mostServersCharted));
+    std::ranges::sort(closest, {}, &std::pair<double, int>::second);
+    Chart chart{.title = tr("How far each server is from taking it"),
+                .x = {tr("Server")},
+                .y = {tr("Over by"), Quantity::Share},
+                .layers = {{.name = tr("Refuses"), .kind = Layer::Kind::Bars, .tone = tone::alarm},
+                           {.name = tr("Fits"), .kind = Layer::Kind::Points, .tone = 0}},
+                .wide = true};
+    for (const auto& [excess, number] : closest) {
+        Layer& layer = chart.layers[excess > 0 ? 0 : 1];
+        layer.x << static_cast<double>(chart.x.categories.size());
+        layer.y << std::max(0.0, excess);
+        chart.x.categories << QString::number(number);
+    }
+    std::erase_if(chart.layers, [](const Layer& layer) { return layer.x.isEmpty(); });
+    return chart;
+}
+
+Section answersSection(const Problem& problem, const FitResult& result)
+{
+    Section section{.title = tr("Each server"), .gallery = {.label = tr("New workload")}};
+    const bool scales =
+        problem.settings.assurance == Assurance::Guaranteed && problem.settings.limits == LimitRule::Optimal;
+    Table table{
+        .key = "answers",
+        .title = tr("What each server says"),
+        .columns = {{tr("New workload")},
+                    {tr("Server"), Quantity::Count},
+                    {tr("Over by"), Quantity::Share,
+                     scales ? tr("How much faster the server would have to be, with all its limits chosen anew.")
+                            : tr("How far the latency or the stage would be past what is allowed.")},
+                    {tr("Answer")}}};
+    for (const Trial& trial : result.trials) {
+        const QString& name = problem.tenants[trial.tenant].spec.name;
+        section.gallery.items.push_back({name, {shortfallChart(trial)}});
+        for (const auto& [number, serverClass, obstacle] : trial.answers)
+            table.rows.push_back({name, double(number),
+                                  obstacle && isMeasured(*obstacle) ? Value(obstacle->excess) : Value(),
+                                  obstacle ? explain(problem, serverClass, *obstacle) : tr("It fits.")});
+    }
+    section.tables = {std::move(table)};
+    return section;
+}
+
+Section verdictsSection(const Problem& problem, const FitResult& result)
+{
+    Table table{.key = "new-workloads",
+                .title = tr("New workloads"),
+                .columns = {{tr("New workload")},
+                            {tr("SLO"), Quantity::Seconds},
+                            {tr("Answer")},
+                            {tr("Could go on")},
+                            {tr("Why not")}}};
+    for (const Trial& trial : result.trials) {
+        QStringList numbers;
+        const Trial::Answer* closest = nullptr;
+        for (const Trial::Answer& answer : trial.answers) {
+            if (!answer.obstacle)
+                numbers << QString::number(answer.number);
+            else if (isMeasured(*answer.obstacle) && (!closest || answer.obstacle->excess < closest->obstacle->excess))
+                closest = &answer;
+        }
+        QString why = trial.reason;
+        if (trial.needsNewServer && closest)
+            why = tr("Server %1 comes closest, over by %2. %3")
+                      .arg(QString::number(closest->number), display(closest->obstacle->excess, Quantity::Share),
+                           explain(problem, closest->serverClass, *closest->obstacle));
+        const Tenant& tenant = problem.tenants[trial.tenant];
+        table.rows.push_back({tenant.spec.name, tenant.sloS(), verdictOf(trial), listed(numbers, 8), why});
+    }
+    return {.title = tr("Answers"),
+            .text =
+                tr("The workloads that are there stay on their servers: where they are pinned, or else where the plan "
+                   "puts them. New ones are tried in order, and each takes its room before the next."),
+            .tables = {table}};
+}
+
+} // namespace
+
+Report fitReport(const Problem& problem, const FitResult& result)
+{
+    const auto fitting =
+        std::ranges::count_if(result.trials, [](const Trial& trial) { return trial.server && !trial.needsNewServer; });
+    const auto homeless = std::ranges::count_if(result.trials, [](const Trial& trial) { return !trial.server; });
+    const auto added = std::ssize(result.after.servers) - std::ssize(result.before.servers);
+    QString headline =
+        tr("The servers in use can take %L1 of the %L2 new workloads").arg(fitting).arg(result.trials.size());
+    if (added > 0)
+        headline += tr("; the others need %1").arg(counted(added, tr("%1 more server"), tr("%1 more servers")));
+    if (homeless > 0)
+        headline += counted(homeless, tr("; %1 fits nowhere"), tr("; %1 fit nowhere"));
+    if (result.trials.size() == 1)
+        headline = problem.tenants[result.trials.front().tenant].spec.name + ' ' + verdictOf(result.trials.front());
+
+    const bool guaranteed = problem.settings.assurance == Assurance::Guaranteed;
+    Report report{
+        .headline = headline + '.',
+        .basis = guaranteed ? tr("Worst-case bounds, with each server's limits chosen anew")
+                            : tr("Simulation: the traces replayed together"),
+        .figures = {{"fitting", tr("Fit"), double(fitting), Quantity::Count,
+                     tr("of %L1 new").arg(result.trials.size())},
+                    {"added_servers", tr("Servers to add"), double(added), Quantity::Count, tr("with nothing moved")},
+                    {"servers", tr("Servers afterwards"), double(result.after.servers.size()), Quantity::Count,
+                     tr("%L1 before").arg(result.before.servers.size())}},
+        .sections = {verdictsSection(problem, result), answersSection(problem, result),
+                     serversSection(problem, result.after)},
+        .notices = problem.notices + result.before.notices,
+        .json = planJson(problem, result.after)};
+    report.sections.back().title = tr("Afterwards");
+    QJsonArray trials;
+    for (const Trial& trial : result.trials)
+        trials.append(trialJson(problem, trial));
+    report.json["candidates"] = trials;
+    report.json["servers_before"] = qint64(result.before.servers.size());
+    return report;
+}
+
+} // namespace headroom::placement

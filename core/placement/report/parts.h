@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/placement/assessment.h"
+#include "core/report/report.h"
+
+namespace headroom::placement {
+
+QString serversText(std::int64_t count);
+QString workloadsText(std::int64_t count);
+QString limitsName(LimitRule limits);
+QString planName(const Alternative& way);
+
+// The mean over a plan's servers, at each one's busiest stage, without the margin.
+double meanUtilization(const Problem& problem, const Plan& plan);
+
+QJsonObject serverJson(const Problem& problem, const Server& server);
+// The plan's servers and unplaced workloads, under the keys "placement" and "unplaced".
+QJsonObject planJson(const Problem& problem, const Plan& plan);
+QJsonArray unplacedJson(const Problem& problem, std::span<const Unplaced> unplaced);
+
+Section plansSection(const Problem& problem, const Assessment& found);
+Section serversSection(const Problem& problem, const Plan& plan);
+Section workloadsSection(const Problem& problem, const Assessment& found, CurveCache& curves, const Progress& progress);
+Section backTestSection(const Problem& problem, const Assessment& found);
+Section unplacedSection(const Problem& problem, std::span<const Unplaced> unplaced);
+
+} // namespace headroom::placement

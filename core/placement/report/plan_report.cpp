@@ -1,0 +1,228 @@
+#include "core/base/text.h"
+#include "core/placement/export/enforcement.h"
+#include "core/placement/report/parts.h"
+#include "core/placement/report/reports.h"
+#include "core/report/writers.h"
+
+#include <QJsonArray>
+
+namespace headroom::placement {
+namespace {
+
+QString headlineOf(const Problem& problem, const Assessment& found)
+{
+    const Plan& plan = *found.chosen.plan;
+    const auto unplaced = std::ssize(plan.unplaced);
+    if (plan.servers.empty())
+        return tr("No workload fits on any server.");
+    const bool guaranteed = found.chosen.assurance == Assurance::Guaranteed;
+    QString text =
+        (guaranteed ? tr("It takes %1 to guarantee the SLOs of %2")
+                    : tr("It takes %1 to meet the SLOs of %2 in replay"))
+            .arg(serversText(std::ssize(plan.servers)), workloadsText(std::ssize(problem.tenants) - unplaced));
+    if (found.other.plan && found.other.plan->unplaced.size() == plan.unplaced.size())
+        text += (guaranteed ? tr(", and %L1 to meet them in replay") : tr(", and %L1 to guarantee them"))
+                    .arg(found.other.plan->servers.size());
+    if (unplaced > 0)
+        text += counted(unplaced, tr("; %1 more fits nowhere"), tr("; %1 more fit nowhere"));
+    return text + (found.searching ? tr(", so far.") : tr("."));
+}
+
+// Servers beyond those owned, and their price if each has one.
+std::pair<int, std::optional<double>> purchasesOf(const Problem& problem, const Plan& plan)
+{
+    int servers = 0;
+    std::optional<double> price = 0;
+    for (std::size_t index = 0; index < problem.classes.size(); ++index) {
+        const ServerClass& serverClass = problem.classes[index];
+        const int lacking = static_cast<int>(std::ranges::count(plan.servers, index, &Server::serverClass)) -
+                            serverClass.count.value_or(0);
+        if (lacking <= 0)
+            continue;
+        servers += lacking;
+        price = price && serverClass.price ? std::optional(*price + lacking * *serverClass.price) : std::nullopt;
+    }
+    return {servers, price};
+}
+
+QString mixOf(const Problem& problem, const Plan& plan)
+{
+    QStringList parts;
+    for (std::size_t index = 0; index < problem.classes.size(); ++index)
+        if (const auto count = std::ranges::count(plan.servers, index, &Server::serverClass); count > 0)
+            parts << QString::number(count) + ' ' + problem.classes[index].name;
+    return parts.join(", ");
+}
+
+std::vector<Figure> figuresOf(const Problem& problem, const Assessment& found, const QString& currency)
+{
+    const Plan& plan = *found.chosen.plan;
+    const bool guaranteed = found.chosen.assurance == Assurance::Guaranteed;
+    const auto servers = std::ssize(plan.servers);
+    const QString kind = guaranteed ? tr("with a guarantee") : tr("by replay");
+    std::vector<Figure> figures{
+        {"servers", tr("Servers"), double(servers), Quantity::Count,
+         problem.classes.size() > 1 ? mixOf(problem, plan) : kind},
+        {"lower_bound", tr("Lower bound"), double(plan.lowerBound), Quantity::Count,
+         plan.lowerBound == servers ? tr("no plan needs fewer")
+                                    : tr("at most %L1 could be saved").arg(servers - plan.lowerBound),
+         guaranteed && problem.settings.limits == LimitRule::Optimal
+             ? tr("No placement that the rate-limit LP accepts has fewer servers. It comes from the duals of a "
+                  "relaxation, "
+                  "and need not be reachable.")
+             : tr("From mean loads, pins and keep-apart groups alone, so it is seldom reachable.")},
+        {"unplaced", tr("Unplaced"), double(plan.unplaced.size()), Quantity::Count,
+         tr("of %1").arg(workloadsText(std::ssize(problem.tenants)))},
+        {"utilization", tr("Busy"), meanUtilization(problem, plan), Quantity::Share, tr("on average"),
+         tr("At each server's busiest stage, without the margin.")}};
+    if (std::ranges::any_of(problem.classes, [](const ServerClass& each) { return each.count || each.price; })) {
+        const auto [count, price] = purchasesOf(problem, plan);
+        figures.push_back({"to_buy", tr("To buy"), double(count), Quantity::Count,
+                           count == 0 ? tr("those owned are enough")
+                           : price    ? tr("for %1").arg(display(*price, {Quantity::Money, currency}))
+                                      : tr("no price is given")});
+    }
+    return figures;
+}
+
+QJsonObject outcomesJson(const Outcomes& outcomes)
+{
+    const Totals totals = totalsOf(outcomes);
+    return {{"workloads", qint64(totals.tenants)},
+            {"requests", qint64(totals.requests)},
+            {"late_share", totals.lateShare},
+            {"over_limits_share", totals.overLimitsShare},
+            {"meeting_share", totals.meetingShare}};
+}
+
+QJsonObject jsonOf(const Problem& problem, const Alternative& chosen)
+{
+    QJsonObject json = planJson(problem, *chosen.plan);
+    json["assurance"] = chosen.assurance == Assurance::Guaranteed ? "guaranteed" : "replayed";
+    json["lower_bound"] = chosen.plan->lowerBound;
+    json["lp_solves"] = qint64(chosen.plan->lpSolves);
+    if (chosen.backTest) {
+        QJsonObject test = outcomesJson(chosen.backTest->outcomes);
+        test["servers"] = qint64(chosen.backTest->servers);
+        if (!chosen.backTest->heldBack.empty())
+            test["held_back"] = outcomesJson(chosen.backTest->heldBack);
+        json["back_test"] = test;
+    }
+    return json;
+}
+
+QStringList risksOf(const Problem& problem, const Alternative& chosen)
+{
+    QStringList risks;
+    if (!chosen.plan->unplaced.empty())
+        risks << tr("The server count leaves out %1 that no server can hold.")
+                     .arg(workloadsText(std::ssize(chosen.plan->unplaced)));
+    risks << (chosen.assurance == Assurance::Guaranteed
+                  ? tr("The latency guarantee holds only where the plan's rate limits and priorities are enforced.")
+                  : tr("A replayed plan is evidence, not a guarantee: one workload's new burst can hurt another."));
+    if (const TimeRange window = recordedWindow(problem);
+        window.from < window.to && toSeconds(window.to - window.from) < secondsPerDay)
+        risks << tr("The placement rests on %1 of requests, which may not include the busiest time of day.")
+                     .arg(display(toSeconds(window.to - window.from), Quantity::Seconds));
+    if (const Totals totals = chosen.backTest ? totalsOf(chosen.backTest->outcomes) : Totals(); totals.meetingShare < 1)
+        risks << tr("In the back-test, %1 of the workloads missed their SLO on traffic that the plan had not seen.")
+                     .arg(display(1 - totals.meetingShare, Quantity::Share));
+    return risks;
+}
+
+QString hardCapWarning(const Alternative& chosen)
+{
+    if (!chosen.backTest)
+        return tr("Holding requests back has not been back-tested.");
+    return tr("In the back-test, holding requests back made %1 of them late, against %2 with demotion; without bursts, "
+              "io.max will do worse.")
+        .arg(display(totalsOf(chosen.backTest->heldBack).lateShare, Quantity::Share),
+             display(totalsOf(chosen.backTest->outcomes).lateShare, Quantity::Share));
+}
+
+void addLimits(Report& report, const Problem& problem, const Alternative& chosen, CurveCache& curves,
+               const Progress& progress)
+{
+    const std::vector<Rule> rules = rulesOf(problem, *chosen.plan, curves, progress);
+    Section section{.title = tr("Limits"),
+                    .text =
+                        tr("The guarantee needs these token buckets and priorities at each stage, with traffic beyond "
+                           "them served last. Export them as a table, or as a tc script for the network stages; "
+                           "Headroom never applies them itself."),
+                    .tables = {limitsTable(problem, rules)}};
+    report.attachments.push_back({"limits.csv", tr("Limits and priorities"), toCsv(section.tables.front())});
+    if (const std::optional<Attachment> script = tcScript(problem, rules))
+        report.attachments.push_back(*script);
+    section.text += '\n' + tr("The io.max of cgroup v2 is a hard cap that cannot demote, and has no priorities.") + ' ';
+    if (problem.settings.ioMax) {
+        section.text += hardCapWarning(chosen);
+        report.attachments.push_back(ioMaxScript(problem, rules, hardCapWarning(chosen)));
+    } else {
+        section.text += tr("Set placement.io_max to export it all the same, with a back-test of what that does.");
+    }
+    report.sections.push_back(std::move(section));
+}
+
+// The other plan and the back-test take the place of two of the brief figures, which go to the Servers section.
+void rearrangeFigures(Report& report, const Assessment& found, Section& servers)
+{
+    const bool guaranteed = found.chosen.assurance == Assurance::Guaranteed;
+    const bool anyUnplaced = !found.chosen.plan->unplaced.empty();
+    const QString third = anyUnplaced ? "unplaced" : report.figures.size() > 4 ? "to_buy" : "utilization";
+    const auto moved = std::stable_partition(report.figures.begin(), report.figures.end(), [&](const Figure& figure) {
+        return figure.key == "servers" || figure.key == "lower_bound" || figure.key == third;
+    });
+    servers.figures.assign(moved, report.figures.end());
+    report.figures.erase(moved, report.figures.end());
+    const std::optional<Plan>& other = found.other.plan;
+    report.figures.insert(report.figures.begin() + 1,
+                          {guaranteed ? "servers_replayed" : "servers_guaranteed",
+                           guaranteed ? tr("By replay") : tr("With a guarantee"),
+                           other ? Value(double(other->servers.size())) : Value(), Quantity::Count,
+                           other && !other->unplaced.empty() ? tr("with %L1 unplaced").arg(other->unplaced.size())
+                           : guaranteed                      ? tr("evidence, not a guarantee")
+                                                             : tr("however bursts coincide")});
+    report.figures.push_back(
+        {"late_share", tr("Late in back-test"),
+         found.chosen.backTest ? Value(totalsOf(found.chosen.backTest->outcomes).lateShare) : Value(), Quantity::Share,
+         tr("of unseen requests"),
+         tr("With the plan made on the first half of the traces, and the second half replayed.")});
+}
+
+} // namespace
+
+Report briefReport(const Problem& problem, const Assessment& found, const QString& currency)
+{
+    const bool guaranteed = found.chosen.assurance == Assurance::Guaranteed;
+    return {.headline = headlineOf(problem, found),
+            .basis = guaranteed ? tr("Worst-case bounds for traffic within its rate limits")
+                                : tr("Simulation: the traces replayed together"),
+            .figures = figuresOf(problem, found, currency),
+            .notices = problem.notices + found.chosen.plan->notices +
+                       (found.other.plan ? found.other.plan->notices : QStringList()) + found.notices,
+            .risks = risksOf(problem, found.chosen),
+            .json = jsonOf(problem, found.chosen)};
+}
+
+Report fullReport(const Problem& problem, const Assessment& found, const QString& currency, CurveCache& curves,
+                  const Progress& progress)
+{
+    const Plan& plan = *found.chosen.plan;
+    Report report = briefReport(problem, found, currency);
+    Section servers = serversSection(problem, plan);
+    rearrangeFigures(report, found, servers);
+    report.sections.push_back(plansSection(problem, found));
+    if (!plan.unplaced.empty())
+        report.sections.push_back(unplacedSection(problem, plan.unplaced));
+    report.sections.push_back(std::move(servers));
+    if (plan.servers.empty())
+        return report;
+    report.sections.push_back(workloadsSection(problem, found, curves, progress));
+    if (found.chosen.assurance == Assurance::Guaranteed)
+        addLimits(report, problem, found.chosen, curves, progress);
+    if (found.chosen.backTest)
+        report.sections.push_back(backTestSection(problem, found));
+    return report;
+}
+
+} // namespace headroom::placement

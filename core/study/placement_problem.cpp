@@ -1,0 +1,186 @@
+#include "core/base/random.h"
+#include "core/study/placement_study.h"
+#include "core/study/placement_traces.h"
+
+#include <QHash>
+
+namespace headroom {
+namespace {
+
+using placement::Problem;
+using placement::Tenant;
+
+// The shortest SLO that the arithmetic is sure of.
+constexpr double leastSloMs = 1e-6;
+
+std::vector<ServerClass> classesWithStages(const Scenario& scenario)
+{
+    std::vector<ServerClass> classes;
+    for (const ServerClass& serverClass : scenario.serverClasses) {
+        for (const Stage& stage : serverClass.placement.stages) {
+            try {
+                StageCost{stage};
+            } catch (const Error& error) {
+                throw Error(tr("server_classes[%1].stages: %2").arg(serverClass.name, error.message()));
+            }
+        }
+        if (!serverClass.placement.stages.empty())
+            classes.push_back(serverClass);
+    }
+    return classes;
+}
+
+void checkWorkload(const Workload& workload, const QString& path, const std::vector<ServerClass>& classes)
+{
+    if (workload.sloMs < leastSloMs)
+        throw Error(tr("%1.slo_ms must be at least a nanosecond.").arg(path));
+    for (const auto& [key, name] :
+         {std::pair("class", workload.onlyClass), std::pair("pin_class", workload.pinClass)}) {
+        if (name.isEmpty() || std::ranges::count(classes, name, &ServerClass::name) > 0)
+            continue;
+        QStringList names;
+        for (const ServerClass& serverClass : classes)
+            names << serverClass.name;
+        throw Error(
+            tr("%1.%2 is \"%3\", but the server classes with stages are %4.").arg(path, key, name, listed(names)));
+    }
+}
+
+// Numbers each name that repeats one of `earlier`, or one before it.
+void makeNamesUnique(std::span<const Tenant> earlier, std::vector<Tenant>& tenants, QStringList& notices)
+{
+    QHash<QString, int> uses;
+    for (const Tenant& tenant : earlier)
+        uses[tenant.spec.name] = 1;
+    std::vector<Tenant*> repeats;
+    for (Tenant& tenant : tenants)
+        if (std::exchange(uses[tenant.spec.name], 1) > 0)
+            repeats.push_back(&tenant);
+    QStringList renamed;
+    for (Tenant* tenant : repeats) {
+        const QString name = tenant->spec.name;
+        while (uses.contains(tenant->spec.name))
+            tenant->spec.name = name + ' ' + QString::number(++uses[name]);
+        uses[tenant->spec.name] = 1;
+        renamed << tenant->spec.name;
+    }
+    if (!renamed.isEmpty())
+        notices << tr("Workloads that share a name are told apart by a number: %1.").arg(listed(renamed));
+}
+
+void checkWindow(Problem& problem)
+{
+    const std::vector<double>& window = problem.settings.windowS;
+    if (window.empty())
+        return;
+    if (window.size() != 2 || window[0] >= window[1])
+        throw Error(tr("placement.window_s must be two times in seconds, from and to, with the first the earlier."));
+    QStringList idle;
+    for (const Tenant& tenant : problem.tenants)
+        if (tenant.stream() && requestCount(problem, tenant) == 0)
+            idle << tenant.spec.name;
+    if (idle.size() == std::ssize(problem.tenants))
+        throw Error(tr("placement.window_s holds no requests: the traces end after %1.")
+                        .arg(display(problem.spanS, Quantity::Seconds)));
+    if (!idle.isEmpty())
+        problem.notices
+            << tr("Some workloads have no requests in the time window, and are given no room: %1.").arg(listed(idle));
+}
+
+Tenant lookAlike(const Problem& problem, const Candidate& candidate, const QString& path, std::size_t index)
+{
+    const auto model =
+        std::ranges::find(problem.tenants, candidate.like, [](const Tenant& each) { return each.spec.name; });
+    if (model == problem.tenants.end()) {
+        QStringList names;
+        for (const Tenant& tenant : problem.tenants)
+            names << tenant.spec.name;
+        throw Error(tr("%1.like is \"%2\", which is no workload. Did you mean \"%3\"?")
+                        .arg(path, candidate.like, nearest(candidate.like, names)));
+    }
+    Tenant tenant = *model;
+    Workload& spec = tenant.spec;
+    spec.name = candidate.name.isEmpty() ? tr("like %1").arg(candidate.like) : candidate.name;
+    spec.sloMs = candidate.sloMs.value_or(spec.sloMs);
+    spec.percentile = candidate.percentile.value_or(spec.percentile);
+    spec.growth *= candidate.growth;
+    spec.offsetS = candidate.offsetS.value_or(spec.offsetS + std::round(Random(problem.seed, index).uniform(60, 600)));
+    spec.keepApart = candidate.keepApart;
+    spec.pin.reset();
+    spec.pinClass.clear();
+    checkWorkload(spec, path, problem.classes);
+    requireCoarseSlo(tenant, path);
+    return tenant;
+}
+
+std::vector<Tenant> withOwnTrace(const StudyRun& run, Problem& problem, const Candidate& candidate, const QString& path)
+{
+    if (!candidate.sloMs)
+        throw Error(tr("%1.slo_ms is needed for a new workload with a trace of its own.").arg(path));
+    const Workload workload{.name = candidate.name,
+                            .source = candidate.source,
+                            .member = candidate.member,
+                            .sloMs = *candidate.sloMs,
+                            .percentile = candidate.percentile.value_or(Workload().percentile),
+                            .growth = candidate.growth,
+                            .offsetS = candidate.offsetS.value_or(0),
+                            .keepApart = candidate.keepApart};
+    checkWorkload(workload, path, problem.classes);
+    StudyRun quiet = run;
+    quiet.progress = run.progress.silent();
+    std::vector<Tenant> tenants = loadTenants(quiet, {workload}, {path}, problem.notices);
+    for (Tenant& tenant : tenants) {
+        const TraceInfo& own = tenant.trace->info;
+        const auto overlapping = std::ranges::find_if(problem.tenants, [&](const Tenant& other) {
+            return other.stream() && other.trace->info.first <= own.last && own.first <= other.trace->info.last;
+        });
+        tenant.origin =
+            overlapping != problem.tenants.end() ? overlapping->origin : own.first - recordedWindow(problem).from;
+    }
+    return tenants;
+}
+
+} // namespace
+
+Problem placementProblem(const StudyRun& run)
+{
+    const Scenario& scenario = run.scenario;
+    Problem problem{.classes = classesWithStages(scenario),
+                    .settings = scenario.placement,
+                    .seed = static_cast<std::uint64_t>(scenario.seed)};
+    QStringList paths;
+    for (const Workload& workload : scenario.workloads) {
+        paths << QString("workloads[%1]").arg(paths.size());
+        checkWorkload(workload, paths.back(), problem.classes);
+    }
+    problem.tenants = loadTenants(run, scenario.workloads, paths, problem.notices);
+    makeNamesUnique({}, problem.tenants, problem.notices);
+    alignTenants(problem.tenants, problem.notices);
+    for (const Tenant& tenant : problem.tenants)
+        if (tenant.stream())
+            problem.spanS = std::max(problem.spanS, toSeconds(tenant.stream()->totals.last - tenant.origin));
+    checkWindow(problem);
+    problem.notices << traceNotices(problem.tenants);
+    return problem;
+}
+
+std::vector<Tenant> placementCandidates(const StudyRun& run, Problem& problem)
+{
+    std::vector<Tenant> tenants;
+    const std::vector<Candidate>& candidates = run.scenario.placement.candidates;
+    for (std::size_t index = 0; index < candidates.size(); ++index) {
+        const Candidate& candidate = candidates[index];
+        const QString path = QString("placement.candidates[%1]").arg(index);
+        if (candidate.like.isEmpty() != candidate.source.isSet())
+            throw Error(tr("%1 needs either like, the workload that it looks like, or a trace of its own.").arg(path));
+        if (candidate.source.isSet())
+            std::ranges::move(withOwnTrace(run, problem, candidate, path), std::back_inserter(tenants));
+        else
+            tenants.push_back(lookAlike(problem, candidate, path, index));
+    }
+    makeNamesUnique(problem.tenants, tenants, problem.notices);
+    problem.notices << traceNotices(tenants);
+    return tenants;
+}
+
+} // namespace headroom

@@ -1,0 +1,164 @@
+#include "core/study/placement_traces.h"
+
+#include <map>
+#include <set>
+
+namespace headroom {
+namespace {
+
+using placement::Tenant;
+
+// Each sample becomes one request of all the bytes that it stands for, which is safe at SLOs no finer than the step.
+RequestStream lumpedRequests(const Series& series, const QString& trace)
+{
+    if (series.unit != "B" && series.unit != "B/s")
+        throw Error(tr("%1 is a series of something other than bytes or bytes a second, so it cannot be placed. If it "
+                       "is in bytes, set size_unit; otherwise add it under demand, for the autoscale study.")
+                        .arg(trace));
+    const Nanos step = medianStep(series);
+    Requests requests;
+    for (std::size_t sample = 0; sample < series.time.size(); ++sample) {
+        const double seconds = series.unit == "B" ? 1 : toSeconds(heldFor(series, sample, step));
+        requests.add(series.time[sample], std::llround(std::clamp(series.value[sample] * seconds, 0.0, 1e18)),
+                     Op::Unknown);
+    }
+    return makeStream(series.name, std::move(requests));
+}
+
+// The same traces, but a series comes as requests, with its samples kept beside them.
+TraceLibrary withSeriesAsRequests(const TraceLibrary& library)
+{
+    return [&library](const TraceRef& reference, const Progress& progress) -> TracePtr {
+        TracePtr trace = library(reference, progress);
+        if (trace->info.kind != TraceKind::Series)
+            return trace;
+        auto lumped = std::make_shared<Trace>(Trace{trace->info});
+        lumped->info.kind = TraceKind::Requests;
+        for (const Series& series : trace->series)
+            lumped->streams.push_back(lumpedRequests(series, reference.trace));
+        seal(*lumped);
+        lumped->series = trace->series;
+        return lumped;
+    };
+}
+
+std::vector<Tenant> tenantsOf(const Workload& workload, const TracePtr& trace, const QString& path)
+{
+    const QStringList& members = trace->info.members;
+    const bool picked = !workload.member.isEmpty();
+    const qsizetype first = picked ? members.indexOf(workload.member) : 0;
+    if (first < 0)
+        throw Error(tr("%1.member is \"%2\", which is not in %3. Did you mean \"%4\"?")
+                        .arg(path, workload.member, workload.source.trace, nearest(workload.member, members)));
+    std::vector<Tenant> tenants;
+    const qsizetype count = picked ? 1 : members.size();
+    for (qsizetype member = first; member < first + count; ++member) {
+        Tenant& tenant = tenants.emplace_back(Tenant{workload, trace, static_cast<std::size_t>(member)});
+        if (count > 1)
+            tenant.spec.member = members[member];
+        if (workload.name.isEmpty())
+            tenant.spec.name = members[member];
+        else if (count > 1)
+            tenant.spec.name += '/' + members[member];
+        requireCoarseSlo(tenant, path);
+    }
+    return tenants;
+}
+
+} // namespace
+
+void requireCoarseSlo(const Tenant& tenant, const QString& path)
+{
+    if (tenant.trace->series.empty())
+        return;
+    const double stepS = toSeconds(medianStep(tenant.trace->series[tenant.member]));
+    if (stepS == 0)
+        throw Error(tr("%1: %2 has a single sample, which says nothing about bursts.").arg(path, tenant.spec.name));
+    if (tenant.sloS() < stepS)
+        throw Error(tr("%1.slo_ms is %2, but %3 is a series sampled every %4, which says nothing about shorter bursts. "
+                       "Give a trace of its requests, or an SLO of at least that step.")
+                        .arg(path, display(tenant.sloS(), Quantity::Seconds), tenant.spec.name,
+                             display(stepS, Quantity::Seconds)));
+}
+
+std::vector<Tenant> loadTenants(const StudyRun& run, const std::vector<Workload>& workloads, const QStringList& paths,
+                                QStringList& notices)
+{
+    std::vector<TraceRef> references;
+    references.reserve(workloads.size());
+    for (const Workload& workload : workloads)
+        references.push_back(workload.source);
+    const std::vector<TracePtr> traces = loadTraces(withSeriesAsRequests(run.traces), references, TraceKind::Requests,
+                                                    run.progress.part(0, 0.1, tr("Reading traces")));
+    std::vector<Tenant> tenants;
+    std::set<const Trace*> seen;
+    for (std::size_t index = 0; index < workloads.size(); ++index) {
+        std::ranges::move(tenantsOf(workloads[index], traces[index], paths[qsizetype(index)]),
+                          std::back_inserter(tenants));
+        if (seen.insert(traces[index].get()).second)
+            notices << traces[index]->info.notices;
+    }
+    return tenants;
+}
+
+void alignTenants(std::vector<Tenant>& tenants, QStringList& notices)
+{
+    std::vector<TracePtr> traces;
+    std::map<const Trace*, Nanos> origins;
+    for (const Tenant& tenant : tenants)
+        if (tenant.stream() && origins.emplace(tenant.trace.get(), 0).second)
+            traces.push_back(tenant.trace);
+    if (traces.empty())
+        return;
+    std::ranges::stable_sort(traces, {}, [](const TracePtr& trace) { return trace->info.first; });
+    Nanos origin = timeOrigin(traces);
+    const Nanos lead = traces.front()->info.first - origin;
+    Nanos end = traces.front()->info.last;
+    bool apart = false;
+    for (const TracePtr& trace : traces) {
+        if (trace->info.first > end) {
+            origin = trace->info.first - lead;
+            apart = true;
+        }
+        end = std::max(end, trace->info.last);
+        origins[trace.get()] = origin;
+    }
+    for (Tenant& tenant : tenants)
+        tenant.origin = origins[tenant.trace.get()];
+    if (apart)
+        notices << tr("Some traces do not overlap in time. They are aligned by their starts, as if they ran together.");
+}
+
+QStringList traceNotices(std::span<const Tenant> tenants)
+{
+    QStringList notices;
+    const auto note = [&](const QString& text, const auto& applies) {
+        QStringList names;
+        for (const Tenant& tenant : tenants)
+            if (applies(tenant))
+                names << tenant.spec.name;
+        if (!names.isEmpty())
+            notices << text.arg(listed(names));
+    };
+    const auto requestsWhere = [](auto applies) {
+        return [=](const Tenant& tenant) {
+            return tenant.stream() && tenant.trace->series.empty() && applies(*tenant.stream());
+        };
+    };
+    note(tr("Requests that do not say read or write take the costlier of the two at each stage: %1."),
+         requestsWhere([](const RequestStream& stream) { return stream.totals.unknownOps > 0; }));
+    note(tr("Requests stamped in whole seconds count as arriving together, which is safe but wastes servers: %1."),
+         requestsWhere([](const RequestStream& stream) {
+             return stream.wholeSeconds && stream.totals.first < stream.totals.last;
+         }));
+    note(tr("Requests that all arrive at one moment have no time span, so their mean rate counts as 0: %1."),
+         requestsWhere([](const RequestStream& stream) { return stream.totals.first == stream.totals.last; }));
+    note(tr("Each sample of a series counts as one large request, so the overhead of the real requests is missing from "
+            "the work: %1."),
+         [](const Tenant& tenant) { return !tenant.trace->series.empty(); });
+    note(tr("Sizes are not in bytes, and the stages' rates are taken to be in the same unit: %1."),
+         [](const Tenant& tenant) { return tenant.trace->info.sizeUnit != "B"; });
+    return notices;
+}
+
+} // namespace headroom

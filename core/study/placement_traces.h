@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/placement/problem.h"
+#include "core/study/study.h"
+
+namespace headroom {
+
+// The tenants of some workloads: one for each member of a trace, unless one is picked. Their names may repeat, and
+// their origins are not set. `paths` names each workload's field for messages.
+std::vector<placement::Tenant> loadTenants(const StudyRun& run, const std::vector<Workload>& workloads,
+                                           const QStringList& paths, QStringList& notices);
+
+// Throws if the tenant comes from a series whose step is longer than its SLO.
+void requireCoarseSlo(const placement::Tenant& tenant, const QString& path);
+
+// Sets the origins: traces whose clock times overlap are aligned by the clock, and others by their starts.
+void alignTenants(std::vector<placement::Tenant>& tenants, QStringList& notices);
+
+// What the user should know of how the tenants' requests are taken.
+QStringList traceNotices(std::span<const placement::Tenant> tenants);
+
+} // namespace headroom
