@@ -11,6 +11,7 @@
 #include "views/pages/export/report_dialog.h"
 #include "views/pages/start_page.h"
 #include "views/pages/study_page.h"
+#include "views/pages/traces/import_dialog.h"
 
 #include <QComboBox>
 #include <QDropEvent>
@@ -222,6 +223,7 @@ void MainWindow::importTraces(QStringList paths)
         return;
     if (!page())
         showPage("traces");
+    showImportDialog(m_document, paths, this);
 }
 
 void MainWindow::runShown()

@@ -5,6 +5,7 @@
 #include "views/pages/overview/overview_page.h"
 #include "views/pages/servers_page.h"
 #include "views/pages/study_page.h"
+#include "views/pages/traces/traces_page.h"
 #include "views/pages/workloads_page.h"
 
 #include <QBoxLayout>
@@ -65,7 +66,8 @@ const std::vector<PageStack::Entry>& PageStack::entries()
 {
     static const std::vector<Entry> all = [] {
         std::vector<Entry> pages{{"overview", tr("Overview"), makePage<OverviewPage>, true},
-                                 {"workloads", tr("Workloads"), makePage<WorkloadsPage>, true},
+                                 {"traces", tr("Traces"), makePage<TracesPage>, true},
+                                 {"workloads", tr("Workloads"), makePage<WorkloadsPage>},
                                  {"servers", tr("Servers"), makePage<ServersPage>}};
         for (const Study& study : studies())
             if (study.page == study.key)

@@ -7,15 +7,23 @@ namespace headroom {
 // About as many as a wide chart has pixels.
 constexpr Nanos timelineColumns = 1200;
 
-// The part of `range` that the trace covers; it may be empty.
-TimeRange within(const TraceInfo& info, TimeRange range);
+// The time that a view's traces cover.
+class ViewSpan {
+public:
+    explicit ViewSpan(const TraceView& view);
 
-Axis timeAxis(const TraceInfo& info);
+    // It may be empty.
+    TimeRange partIn(TimeRange range) const;
+    Axis axis() const;
+    // `title`, and the length of the range unless that is everything.
+    QString title(const QString& title, TimeRange range) const;
 
-// `title`, and the length of the range unless that is the whole trace.
-QString titleFor(const QString& title, const TraceInfo& info, TimeRange range);
+private:
+    TimeRange m_all;
+    Clock m_clock;
+};
 
-std::unique_ptr<TraceCharts> requestCharts(TracePtr trace, const TraceView& view, std::shared_ptr<CurveCache> curves);
-std::unique_ptr<TraceCharts> sampleCharts(TracePtr trace, const TraceView& view);
+std::unique_ptr<TraceCharts> requestCharts(const TraceView& view, std::shared_ptr<CurveCache> curves);
+std::unique_ptr<TraceCharts> sampleCharts(const TraceView& view);
 
 } // namespace headroom

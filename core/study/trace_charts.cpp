@@ -3,35 +3,49 @@
 
 namespace headroom {
 
-TimeRange within(const TraceInfo& info, TimeRange range)
+ViewSpan::ViewSpan(const TraceView& view)
+    : m_all{TimeRange().to, TimeRange().from}, m_clock(view.members.at(0).trace->info.clock)
 {
-    const Nanos from = std::clamp(range.from, info.first, info.last + 1);
-    return {from, std::clamp(range.to, from, info.last + 1)};
+    for (const TraceMember& member : view.members)
+        m_all = {std::min(m_all.from, member.trace->info.first), std::max(m_all.to, member.trace->info.last + 1)};
 }
 
-Axis timeAxis(const TraceInfo& info)
+TimeRange ViewSpan::partIn(TimeRange range) const
 {
-    Axis axis{info.clock == Clock::Relative ? tr("Time") : tr("Time (UTC)"), momentUnit(info.clock)};
-    if (info.first < info.last) {
-        axis.low = toSeconds(info.first);
-        axis.high = toSeconds(info.last);
+    const Nanos from = std::clamp(range.from, m_all.from, m_all.to);
+    return {from, std::clamp(range.to, from, m_all.to)};
+}
+
+Axis ViewSpan::axis() const
+{
+    Axis axis{m_clock == Clock::Relative ? tr("Time") : tr("Time (UTC)"), momentUnit(m_clock)};
+    if (m_all.to - m_all.from > 1) {
+        axis.low = toSeconds(m_all.from);
+        axis.high = toSeconds(m_all.to);
     }
     return axis;
 }
 
-QString titleFor(const QString& title, const TraceInfo& info, TimeRange range)
+QString ViewSpan::title(const QString& title, TimeRange range) const
 {
-    if (range == TimeRange{})
+    if (range == TimeRange())
         return title;
-    const TimeRange part = within(info, range);
+    const TimeRange part = partIn(range);
     return tr("%1, in the marked %2").arg(title, display(toSeconds(part.to - part.from), Quantity::Seconds));
 }
 
-std::unique_ptr<TraceCharts> traceCharts(TracePtr trace, const TraceView& view, std::shared_ptr<CurveCache> curves)
+bool canOverlay(const TraceInfo& one, const TraceInfo& other)
 {
-    if (trace->info.kind == TraceKind::Requests)
-        return requestCharts(std::move(trace), view, std::move(curves));
-    return sampleCharts(std::move(trace), view);
+    return one.kind == other.kind && one.sizeUnit == other.sizeUnit &&
+           (one.clock == Clock::Relative) == (other.clock == Clock::Relative) &&
+           (one.kind != TraceKind::Jobs || one.hash == other.hash);
+}
+
+std::unique_ptr<TraceCharts> traceCharts(const TraceView& view, std::shared_ptr<CurveCache> curves)
+{
+    if (view.members.at(0).trace->info.kind == TraceKind::Requests)
+        return requestCharts(view, std::move(curves));
+    return sampleCharts(view);
 }
 
 } // namespace headroom

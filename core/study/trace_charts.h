@@ -5,12 +5,23 @@
 
 namespace headroom {
 
-// How the members of a trace are looked at.
+// A workload, series or node; or a whole job log.
+struct TraceMember {
+    TracePtr trace;
+    std::size_t index = 0; // into info.members
+
+    QString name() const { return trace->info.members.value(static_cast<qsizetype>(index)); }
+};
+
+// Whether members of both can share a chart.
+bool canOverlay(const TraceInfo& one, const TraceInfo& other);
+
+// What to draw together, and how.
 struct TraceView {
     enum class Ops { All, Reads, Writes, Apart };
 
-    std::vector<std::size_t> members; // into info.members; a job log has none
-    std::size_t measure = 0;          // into measuresOf(), for all but requests
+    std::vector<TraceMember> members; // at least one
+    QString measure;                  // one of measuresOf()
     std::optional<Stage> stage;       // requests count by their size, or by their work at this stage
     Ops ops = Ops::All;
 };
@@ -30,6 +41,6 @@ public:
     virtual Chart profile(TimeRange range, const Progress& progress) const = 0;
 };
 
-std::unique_ptr<TraceCharts> traceCharts(TracePtr trace, const TraceView& view, std::shared_ptr<CurveCache> curves);
+std::unique_ptr<TraceCharts> traceCharts(const TraceView& view, std::shared_ptr<CurveCache> curves);
 
 } // namespace headroom

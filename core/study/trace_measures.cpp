@@ -1,7 +1,5 @@
 #include "core/study/trace_measures.h"
 
-#include "core/study/trace_charts.h"
-
 namespace headroom {
 namespace {
 
@@ -80,13 +78,14 @@ QStringList measuresOf(const Trace& trace)
     return names;
 }
 
-Series measuredSeries(const Trace& trace, std::size_t measure, std::size_t member)
+Series measuredSeries(const TraceMember& member, const QString& measure)
 {
+    const Trace& trace = *member.trace;
+    const qsizetype chosen = measuresOf(trace).indexOf(measure);
     if (trace.info.kind == TraceKind::Jobs)
-        return jobSeries(trace.jobs, static_cast<JobMeasure>(measure));
-    const std::vector<CounterColumn> columns = countersOf(trace.telemetry);
-    Series series = measure < columns.size() ? counterSeries(columns[measure], member) : Series();
-    series.name = trace.info.members.at(static_cast<qsizetype>(member));
+        return jobSeries(trace.jobs, static_cast<JobMeasure>(chosen));
+    Series series = chosen < 0 ? Series() : counterSeries(countersOf(trace.telemetry)[chosen], member.index);
+    series.name = member.name();
     return series;
 }
 

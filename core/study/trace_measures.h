@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/trace/trace.h"
+#include "core/study/trace_charts.h"
 
 namespace headroom {
 
 // One of measuresOf() over time, for a node of telemetry or for a whole job log.
-Series measuredSeries(const Trace& trace, std::size_t measure, std::size_t member);
+Series measuredSeries(const TraceMember& member, const QString& measure);
 
 } // namespace headroom

@@ -61,17 +61,17 @@ Layer curveLine(const Curve& curve, double highest)
 
 class RequestCharts : public TraceCharts {
 public:
-    RequestCharts(TracePtr trace, const TraceView& view, std::shared_ptr<CurveCache> curves)
-        : m_trace(std::move(trace)),
+    RequestCharts(const TraceView& view, std::shared_ptr<CurveCache> curves)
+        : m_span(view),
           m_curves(std::move(curves)),
           m_stage(view.stage ? view.stage->name : QString()),
-          m_units(view.stage ? WorkUnits() : WorkUnits::ofSizes(m_trace->info.sizeUnit))
+          m_units(view.stage ? WorkUnits() : WorkUnits::ofSizes(view.members[0].trace->info.sizeUnit))
     {
         const StageCost cost = view.stage ? StageCost(*view.stage) : StageCost();
         const bool reads = view.ops == TraceView::Ops::Reads || view.ops == TraceView::Ops::Apart;
         const bool writes = view.ops == TraceView::Ops::Writes || view.ops == TraceView::Ops::Apart;
-        for (const std::size_t member : view.members) {
-            const QString& name = m_trace->info.members.at(static_cast<qsizetype>(member));
+        for (const TraceMember& member : view.members) {
+            const QString name = member.name();
             if (view.ops == TraceView::Ops::All)
                 m_lines.push_back({name, member, cost});
             if (reads)
@@ -83,18 +83,20 @@ public:
 
     Chart timeline(TimeRange range, const Progress& progress) const override
     {
-        range = within(m_trace->info, range);
+        range = m_span.partIn(range);
         const Nanos step = roundStep((range.to - range.from) / timelineColumns);
         range.from -= (range.from % step + step) % step;
         const Nanos bins = (range.to - range.from + step - 1) / step;
         range.to = range.from + bins * step;
 
         Chart chart{.title = tr("Load in each %1").arg(display(toSeconds(step), Quantity::Seconds)),
-                    .x = timeAxis(m_trace->info),
+                    .x = m_span.axis(),
                     .y = {m_stage.isEmpty() ? tr("Throughput") : tr("Load on %1").arg(m_stage), m_units.rate}};
-        if (m_trace->streams.empty() || bins == 0)
-            return chart;
         for (const Line& line : m_lines) {
+            if (bins == 0 || line.member.trace->streams.empty()) {
+                chart.layers.emplace_back(); // keeps the colors of the others
+                continue;
+            }
             Layer layer{.name = line.name, .kind = Layer::Kind::Steps, .y = loadOf(line, range, step, progress)};
             layer.y << layer.y.back();
             for (Nanos bin = 0; bin <= bins; ++bin)
@@ -108,8 +110,8 @@ public:
     {
         std::vector<Curve> curves(m_lines.size());
         const auto compute = [&](std::size_t at) {
-            const Line& line = m_lines[at];
-            curves[at] = m_curves->curves(*m_trace, line.member, {&line.cost, 1}, range, progress.silent()).front();
+            const auto& [name, member, cost] = m_lines[at];
+            curves[at] = m_curves->curves(*member.trace, member.index, {&cost, 1}, range, progress.silent()).front();
         };
         parallelFor(curves.size(), compute, progress);
 
@@ -118,7 +120,7 @@ public:
         for (const Curve& curve : curves)
             highest =
                 std::max(highest, std::clamp(curve.points.back().rate, 10 * curve.meanRate, 1000 * curve.meanRate));
-        Chart chart{.title = titleFor(tr("Burst to allow at each rate, from the mean up"), m_trace->info, range),
+        Chart chart{.title = m_span.title(tr("r-b curve: the burst to allow at each rate"), range),
                     .x = {m_stage.isEmpty() ? tr("Rate") : tr("Share of %1").arg(m_stage), m_units.rate, true},
                     .y = {tr("Burst"), m_units.amount, true}};
         for (std::size_t at = 0; at < curves.size(); ++at) {
@@ -131,14 +133,14 @@ public:
 private:
     struct Line {
         QString name;
-        std::size_t member = 0;
+        TraceMember member;
         StageCost cost;
     };
 
     // Work a second in each step of the range.
     QList<double> loadOf(const Line& line, TimeRange range, Nanos step, const Progress& progress) const
     {
-        const std::vector<RequestBlock>& blocks = m_trace->streams[line.member].blocks;
+        const std::vector<RequestBlock>& blocks = line.member.trace->streams[line.member.index].blocks;
         std::vector<BinnedWork> parts(blocks.size());
         parallelFor(
             blocks.size(), [&](std::size_t at) { parts[at] = binWork(blocks[at], line.cost, range, step); }, progress);
@@ -150,7 +152,7 @@ private:
         return load;
     }
 
-    TracePtr m_trace;
+    ViewSpan m_span;
     std::shared_ptr<CurveCache> m_curves;
     QString m_stage;
     WorkUnits m_units;
@@ -159,9 +161,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<TraceCharts> requestCharts(TracePtr trace, const TraceView& view, std::shared_ptr<CurveCache> curves)
+std::unique_ptr<TraceCharts> requestCharts(const TraceView& view, std::shared_ptr<CurveCache> curves)
 {
-    return std::make_unique<RequestCharts>(std::move(trace), view, std::move(curves));
+    return std::make_unique<RequestCharts>(view, std::move(curves));
 }
 
 } // namespace headroom

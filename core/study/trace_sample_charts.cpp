@@ -17,6 +17,16 @@ struct SampleLine {
     Nanos heldUntil(std::size_t sample) const { return series->time[sample] + heldFor(*series, sample, step); }
 };
 
+SampleLine lineOf(const TraceMember& member, const QString& measure)
+{
+    const TraceInfo& info = member.trace->info;
+    const auto series = info.kind == TraceKind::Series
+                            ? std::shared_ptr<const Series>(member.trace, &member.trace->series.at(member.index))
+                            : std::make_shared<const Series>(measuredSeries(member, measure));
+    // What jobs want changes at their own times, and has no gaps.
+    return {series, info.kind == TraceKind::Jobs ? info.last - info.first : medianStep(*series)};
+}
+
 // The lowest and the highest sample of each column of pixels, so that no peak is lost. The line breaks at gaps.
 Layer reducedLine(const SampleLine& line, TimeRange range)
 {
@@ -87,25 +97,14 @@ Layer durationLine(const SampleLine& line, TimeRange range)
 
 class SampleCharts : public TraceCharts {
 public:
-    SampleCharts(TracePtr trace, const TraceView& view) : m_trace(std::move(trace))
+    explicit SampleCharts(const TraceView& view) : m_span(view), m_lines(view.members.size())
     {
-        const TraceKind kind = m_trace->info.kind;
-        const std::vector<std::size_t> members = kind == TraceKind::Jobs ? std::vector<std::size_t>{0} : view.members;
-        m_lines.resize(members.size());
-        parallelFor(members.size(), [&](std::size_t at) {
-            SampleLine& line = m_lines[at];
-            line.series = kind == TraceKind::Series
-                              ? std::shared_ptr<const Series>(m_trace, &m_trace->series.at(members[at]))
-                              : std::make_shared<const Series>(measuredSeries(*m_trace, view.measure, members[at]));
-            // What jobs want changes at their own times, and has no gaps.
-            line.step = kind == TraceKind::Jobs ? m_trace->info.last - m_trace->info.first : medianStep(*line.series);
-        });
-
+        parallelFor(m_lines.size(), [&](std::size_t at) { m_lines[at] = lineOf(view.members[at], view.measure); });
         QStringList units;
         for (const SampleLine& line : m_lines)
             units << line.series->unit;
         units.removeDuplicates();
-        const QString label = measuresOf(*m_trace).value(static_cast<qsizetype>(view.measure), tr("Demand"));
+        const QString label = view.measure.isEmpty() ? tr("Demand") : view.measure;
         m_values = {units.size() > 1 ? tr("%1, in different units").arg(label) : label,
                     unitOfSymbol(units.size() == 1 ? units.front() : QString())};
     }
@@ -113,14 +112,14 @@ public:
     Chart timeline(TimeRange range, const Progress& progress) const override
     {
         return {.title = tr("Over time"),
-                .x = timeAxis(m_trace->info),
+                .x = m_span.axis(),
                 .y = m_values,
                 .layers = layersOf(reducedLine, range, progress)};
     }
 
     Chart profile(TimeRange range, const Progress& progress) const override
     {
-        return {.title = titleFor(tr("How much of the time each level is reached"), m_trace->info, range),
+        return {.title = m_span.title(tr("How much of the time each level is reached"), range),
                 .x = {.label = tr("Share of the time"), .unit = Quantity::Share, .low = 0, .high = 1},
                 .y = m_values,
                 .layers = layersOf(durationLine, range, progress)};
@@ -132,21 +131,20 @@ private:
     {
         std::vector<Layer> layers(m_lines.size());
         parallelFor(
-            layers.size(), [&](std::size_t at) { layers[at] = draw(m_lines[at], within(m_trace->info, range)); },
-            progress);
+            layers.size(), [&](std::size_t at) { layers[at] = draw(m_lines[at], m_span.partIn(range)); }, progress);
         return layers;
     }
 
-    TracePtr m_trace;
+    ViewSpan m_span;
     std::vector<SampleLine> m_lines;
     Axis m_values;
 };
 
 } // namespace
 
-std::unique_ptr<TraceCharts> sampleCharts(TracePtr trace, const TraceView& view)
+std::unique_ptr<TraceCharts> sampleCharts(const TraceView& view)
 {
-    return std::make_unique<SampleCharts>(std::move(trace), view);
+    return std::make_unique<SampleCharts>(view);
 }
 
 } // namespace headroom

@@ -1,0 +1,238 @@
+#include "views/pages/traces/import_dialog.h"
+
+#include "core/scenario/scenario_json.h"
+#include "core/trace/import.h"
+#include "views/editors/widgets.h"
+#include "views/pages/report/report_view.h"
+#include "views/pages/traces/import_setup.h"
+#include "views/pages/traces/trace_edits.h"
+
+#include <QCheckBox>
+#include <QDialogButtonBox>
+#include <QProgressBar>
+#include <QScreen>
+#include <QTabWidget>
+
+namespace headroom {
+namespace {
+
+constexpr auto importChannel = "import";
+constexpr int importBarSteps = 1000;
+
+QWidget* makeQualitySummary(const std::vector<ImportedTrace>& imported)
+{
+    auto* tabs = new QTabWidget;
+    tabs->setTabBarAutoHide(true);
+    tabs->setDocumentMode(true);
+    for (const ImportedTrace& each : imported) {
+        Report report = each.quality;
+        report.headline = tr("Imported \"%1\": %2").arg(report.title, report.headline);
+        // What was assumed or changed comes before what is in the trace.
+        if (const QStringList notes = report.risks + report.notices; !notes.isEmpty())
+            report.basis += '\n' + notes.mid(0, 3).join('\n');
+        auto* view = new ReportView;
+        view->widget()->layout()->setContentsMargins(0, 4, 0, 0);
+        view->setReport(std::make_shared<const Report>(std::move(report)));
+        tabs->addTab(view, plainCaption(each.quality.title));
+    }
+    return tabs;
+}
+
+class ImportDialog : public QDialog {
+public:
+    ImportDialog(Workspace& workspace, const QString& title, QWidget* parent)
+        : QDialog(parent), m_workspace(workspace), m_setup(new ImportSetup(workspace))
+    {
+        setWindowTitle(title);
+        setAttribute(Qt::WA_DeleteOnClose);
+        m_problem->setObjectName("importProblem");
+        m_problem->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        m_column->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);
+        m_column->setSpacing(cardGap);
+        m_column->addWidget(m_setup, 1);
+        m_column->addWidget(new Card(m_problem, Card::Mood::Alarm));
+        m_column->addLayout(makeFooter());
+        showProblem({});
+        connect(m_setup, &ImportSetup::previewed, this, &ImportDialog::follow);
+        const int line = fontMetrics().height();
+        resize(QSize(64 * line, 36 * line).boundedTo(screen()->availableSize()));
+        open();
+    }
+
+    void sortOut(const QStringList& paths)
+    {
+        QStringList taken;
+        for (const StoredTrace& trace : m_workspace.project().traces)
+            taken << trace.name;
+        start([this, paths, taken](const Progress& progress) -> Task::Finish {
+            return [this, batches = batchesOf(paths, taken, progress)] {
+                setBusy(false);
+                m_setup->setBatches(batches);
+            };
+        });
+    }
+
+    void redo(const StoredTrace& trace, const QStringList& paths)
+    {
+        m_use->setChecked(usesTrace(m_workspace.scenario().json, trace.name) && paths != trace.sourcePaths);
+        ImportBatch batch{trace.name, paths, trace.recipe, trace.name};
+        // Seconds from the start of one recording mean nothing in the next.
+        if (trace.info.clock == Clock::Relative && paths != trace.sourcePaths)
+            batch.recipe.exclude.clear();
+        m_setup->setBatches({batch});
+    }
+
+    void startImport()
+    {
+        std::optional<TraceUse> use;
+        try {
+            if (m_use->isChecked())
+                use = {m_workspace.scenario().id, chosenSloMs()};
+        } catch (const Error& error) {
+            return showProblem(error.message());
+        }
+        start([this, use, batches = m_setup->batches()](const Progress& progress) -> Task::Finish {
+            return [this, use, imported = readBatches(batches, progress)] { commit(imported, use); };
+        });
+    }
+
+    // Cancel stops the reading first, and closes the dialog only when pressed again.
+    void reject() override
+    {
+        const bool stays = m_progress->isVisible() && !m_setup->batches().empty();
+        m_workspace.cancel(importChannel);
+        if (!stays)
+            QDialog::reject();
+    }
+
+private:
+    QLayout* makeFooter()
+    {
+        m_use->setText(plainCaption(tr("Use in \"%1\"").arg(m_workspace.scenario().name())));
+        m_use->setObjectName("useInScenario");
+        m_use->setChecked(true);
+        m_slo->setAccessibleName(tr("SLO in ms"));
+        m_slo->setText(valueText(usualSloMs(m_workspace.scenario().json)));
+        m_slo->setFixedWidth(4 * fontMetrics().height());
+        m_slo->setAlignment(Qt::AlignRight);
+        auto* slo = new QHBoxLayout(m_sloRow);
+        slo->setContentsMargins({});
+        slo->addWidget(new QLabel(tr("with a latency SLO of")));
+        slo->addWidget(m_slo);
+        slo->addWidget(new QLabel(tr("ms")));
+        connect(m_use, &QCheckBox::toggled, m_sloRow, &QWidget::setEnabled);
+
+        m_progress->setAccessibleName(tr("Import progress"));
+        m_progress->setRange(0, importBarSteps);
+        m_progress->setTextVisible(false);
+        m_progress->setFixedSize(200, 8);
+        m_progress->hide();
+        m_buttons->addButton(m_import, QDialogButtonBox::AcceptRole);
+        connect(m_buttons, &QDialogButtonBox::accepted, this, &ImportDialog::startImport);
+        connect(m_buttons, &QDialogButtonBox::rejected, this, &ImportDialog::reject);
+
+        auto* row = new QHBoxLayout;
+        row->addWidget(m_use);
+        row->addWidget(m_sloRow);
+        row->addStretch(1);
+        row->addWidget(m_progress);
+        row->addWidget(m_buttons);
+        return row;
+    }
+
+    double chosenSloMs() const
+    {
+        const Field& field = fieldAt("workloads.slo_ms");
+        const QJsonValue value = parseValue(field, m_slo->text(), field.label);
+        if (!value.isDouble())
+            throw Error(tr("%1 must be %2.").arg(field.label, allowedValues(field)));
+        return value.toDouble();
+    }
+
+    void follow(const ImportPreview& preview)
+    {
+        m_sloRow->setVisible(preview.kind == TraceKind::Requests || m_setup->batches().size() > 1);
+        if (!m_progress->isVisible())
+            showProblem(preview.problem);
+    }
+
+    void showProblem(const QString& message)
+    {
+        m_problem->setText(message);
+        m_problem->parentWidget()->setHidden(message.isEmpty());
+    }
+
+    void setBusy(bool busy)
+    {
+        m_progress->setValue(0);
+        m_progress->setVisible(busy);
+        for (QWidget* widget : std::initializer_list<QWidget*>{m_setup, m_use, m_slo, m_import})
+            widget->setEnabled(!busy);
+    }
+
+    void start(std::function<Task::Finish(const Progress&)> work)
+    {
+        setBusy(true);
+        showProblem({});
+        m_workspace.start({.channel = importChannel,
+                           .owner = this,
+                           .work = std::move(work),
+                           .failed =
+                               [this](const QString& message) {
+                                   setBusy(false);
+                                   showProblem(message);
+                               },
+                           .progressed = [this](double done) { m_progress->setValue(qRound(done * importBarSteps)); },
+                           .cancelled = [this] { setBusy(false); }});
+    }
+
+    void commit(std::vector<ImportedTrace> imported, const std::optional<TraceUse>& use)
+    {
+        m_workspace.edit(windowTitle(), [&](Project& project) {
+            for (ImportedTrace& each : imported)
+                commitImport(project, each, use);
+        });
+        m_workspace.cancel("importPreview");
+        for (QWidget* widget : std::initializer_list<QWidget*>{m_setup, m_use, m_sloRow, m_progress, m_buttons})
+            widget->hide();
+        m_column->insertWidget(0, makeQualitySummary(imported), 1);
+        auto* done = new PrimaryButton(tr("Done"));
+        m_column->addWidget(done, 0, Qt::AlignRight);
+        connect(done, &QPushButton::clicked, this, &QDialog::accept);
+        done->setDefault(true);
+        done->setFocus();
+    }
+
+    Workspace& m_workspace;
+    ImportSetup* m_setup;
+    QVBoxLayout* m_column = new QVBoxLayout(this);
+    QLabel* m_problem = plainLabel({});
+    QCheckBox* m_use = new QCheckBox;
+    QWidget* m_sloRow = new QWidget;
+    QLineEdit* m_slo = new QLineEdit;
+    QProgressBar* m_progress = new QProgressBar;
+    QPushButton* m_import = new PrimaryButton(tr("Import"));
+    QDialogButtonBox* m_buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+};
+
+} // namespace
+
+void showImportDialog(Workspace& workspace, const QStringList& paths, QWidget* parent)
+{
+    (new ImportDialog(workspace, tr("Import Traces"), parent))->sortOut(paths);
+}
+
+void showReimportDialog(Workspace& workspace, const StoredTrace& trace, const QStringList& paths, QWidget* parent)
+{
+    const QString title = paths == trace.sourcePaths ? tr("Edit Recipe") : tr("Replace Source Files");
+    (new ImportDialog(workspace, title, parent))->redo(trace, paths);
+}
+
+void refreshTrace(Workspace& workspace, const StoredTrace& trace, QWidget* parent)
+{
+    auto* dialog = new ImportDialog(workspace, tr("Refresh from Source"), parent);
+    dialog->redo(trace, trace.sourcePaths);
+    dialog->startImport();
+}
+
+} // namespace headroom

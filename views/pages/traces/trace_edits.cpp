@@ -1,0 +1,186 @@
+#include "views/pages/traces/trace_edits.h"
+
+#include "core/scenario/scenario.h"
+#include "core/scenario/scenario_json.h"
+
+#include <QSet>
+
+namespace headroom {
+namespace {
+
+StoredTrace& editableTrace(Project& project, const QString& name)
+{
+    return project.traces[&requireTrace(project, name) - project.traces.data()];
+}
+
+// A reference is a name, or a record whose "trace" is a reference.
+bool refersTo(const QJsonValue& reference, const QString& name)
+{
+    return reference.isObject() ? refersTo(reference["trace"], name) : reference == name;
+}
+
+void dropReferences(QJsonObject& object, const Fields& fields, const QString& name)
+{
+    for (const Field& field : fields) {
+        const QJsonValue value = object.value(field.key);
+        if (field.type == Field::Type::Trace && refersTo(value, name)) {
+            object.remove(field.key);
+        } else if (field.type == Field::Type::Record && value.isObject()) {
+            QJsonObject inner = value.toObject();
+            dropReferences(inner, *field.children, name);
+            object[field.key] = inner;
+        } else if (field.type == Field::Type::Records && value.isArray()) {
+            QJsonArray kept;
+            for (const auto& item : value.toArray()) {
+                if (!refersTo(item, name))
+                    kept.append(item);
+            }
+            object[field.key] = kept;
+        }
+    }
+}
+
+QStringList missingFrom(const QStringList& these, const QStringList& others)
+{
+    const QSet<QString> known(others.begin(), others.end());
+    QStringList missing = these;
+    missing.removeIf([&](const QString& name) { return known.contains(name); });
+    return missing;
+}
+
+} // namespace
+
+double usualSloMs(const QJsonObject& scenario)
+{
+    constexpr double firstSloMs = 200;
+    const QJsonArray workloads = scenario["workloads"].toArray();
+    return workloads.isEmpty() ? firstSloMs : workloads.last()["slo_ms"].toDouble(firstSloMs);
+}
+
+QJsonArray missingWorkloads(const QJsonObject& scenario, const QString& name, const QStringList& members, double sloMs)
+{
+    const QJsonArray workloads = scenario.value("workloads").toArray();
+    QSet<QString> names;
+    QSet<QString> usedMembers;
+    for (const QJsonValue workload : workloads) {
+        const QString member = workload["member"].toString();
+        names << workload["name"].toString(member);
+        if (refersTo(workload, name))
+            usedMembers << member;
+    }
+    if (usedMembers.contains(QString()))
+        return {}; // an entry without a member stands for them all
+    QJsonArray missing;
+    for (const QString& member : members) {
+        if (usedMembers.contains(member))
+            continue;
+        QString label = names.contains(member) ? name + '/' + member : member;
+        if (names.contains(label))
+            label = unusedName(label, names.values());
+        names << label;
+        missing.append(QJsonObject{{"name", label}, {"trace", name}, {"member", member}, {"slo_ms", sloMs}});
+    }
+    return missing;
+}
+
+void useTrace(QJsonObject& scenario, const QString& name, const Trace& trace, double sloMs)
+{
+    const auto point = [&](const QString& path) {
+        if (!refersTo(valueAt(scenario, path), name))
+            setValue(scenario, path, name);
+    };
+    const auto append = [&](const QString& key, const QJsonArray& entries) {
+        QJsonArray list = scenario.value(key).toArray();
+        std::copy(entries.begin(), entries.end(), std::back_inserter(list));
+        scenario[key] = list;
+    };
+    const QJsonArray demand = scenario.value("demand").toArray();
+    switch (trace.info.kind) {
+    case TraceKind::Requests:
+        append("workloads", missingWorkloads(scenario, name, trace.info.members, sloMs));
+        break;
+    case TraceKind::Series:
+        if (std::none_of(demand.cbegin(), demand.cend(), [&](const auto& entry) { return refersTo(entry, name); }))
+            append("demand", {QJsonObject{{"trace", name}}});
+        break;
+    case TraceKind::Telemetry:
+        if (!trace.telemetry.nodes.time.empty())
+            point("health.nodes");
+        if (!trace.telemetry.tasks.time.empty())
+            point("health.tasks");
+        break;
+    case TraceKind::Jobs:
+        setValue(scenario, trace.jobs.isBidTable ? "auction.jobs" : "auction.bids", {});
+        point(trace.jobs.isBidTable ? "auction.bids" : "auction.jobs");
+        break;
+    }
+}
+
+QString useLabel(TraceKind kind)
+{
+    const std::array labels{tr("Add as Workloads"), tr("Add as Demand"), tr("Use for Auction"), tr("Use for Health")};
+    return labels.at(static_cast<std::size_t>(kind));
+}
+
+bool usesTrace(const QJsonObject& scenario, const QString& name)
+{
+    QJsonObject without = scenario;
+    dropReferences(without, scenarioFields(), name);
+    return without != scenario;
+}
+
+QStringList usersOf(const Project& project, const QString& name)
+{
+    QStringList users;
+    for (const StoredScenario& scenario : project.scenarios) {
+        if (usesTrace(scenario.json, name))
+            users << scenario.name();
+    }
+    return users;
+}
+
+QStringList replaceTrace(Project& project, const QString& name, StoredTrace fresh)
+{
+    StoredTrace& trace = editableTrace(project, name);
+    if (fresh.info.kind != trace.info.kind && !usersOf(project, name).isEmpty())
+        throw Error(tr("\"%1\" is in use as %2, but these files hold %3. Import them as a trace of their own.")
+                        .arg(name, kindName(trace.info.kind), kindName(fresh.info.kind)));
+    QStringList notices;
+    if (const QStringList gone = missingFrom(trace.info.members, fresh.info.members); !gone.isEmpty())
+        notices << tr("No longer in the trace: %1. Remove them from any scenario that names them.").arg(listed(gone));
+    if (const QStringList added = missingFrom(fresh.info.members, trace.info.members); !added.isEmpty())
+        notices << tr("New in the trace: %1.").arg(listed(added));
+
+    if (fresh.recipe.exclude != trace.recipe.exclude)
+        notices << tr("The excluded ranges were times of the earlier recording, and no longer apply.");
+    fresh.name = trace.name;
+    trace = std::move(fresh);
+    return notices;
+}
+
+void renameTrace(Project& project, const QString& name, const QString& newName)
+{
+    if (newName.isEmpty() || (newName != name && findTrace(project, newName)))
+        throw Error(tr("A trace needs a name that no other has; \"%1\" will not do.").arg(newName));
+    for (StoredScenario& scenario : project.scenarios) {
+        visitTraces(scenario.json, [&](TraceRef& reference) {
+            if (reference.trace == name)
+                reference.trace = newName;
+        });
+    }
+    editableTrace(project, name).name = newName;
+}
+
+void removeTrace(Project& project, const QString& name)
+{
+    for (StoredScenario& scenario : project.scenarios)
+        dropReferences(scenario.json, scenarioFields(), name);
+    std::erase_if(project.traces, [&](const StoredTrace& trace) { return trace.name == name; });
+}
+
+std::vector<Exclusion>& exclusionsOf(Project& project, const QString& name)
+{
+    return editableTrace(project, name).recipe.exclude;
+}
+
+} // namespace headroom

@@ -1,0 +1,230 @@
+#include "views/pages/traces/traces_page.h"
+
+#include "core/study/trace_report.h"
+#include "views/editors/widgets.h"
+#include "views/pages/page_header.h"
+#include "views/pages/report/report_view.h"
+#include "views/pages/traces/ask.h"
+#include "views/pages/traces/exclusion_list.h"
+#include "views/pages/traces/import_dialog.h"
+#include "views/pages/traces/trace_edits.h"
+#include "views/pages/traces/trace_plots.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace headroom {
+namespace {
+
+enum Tab { ChartsTab, QualityTab, ExcludedTab };
+
+QString sourceSummary(const StoredTrace& trace)
+{
+    QStringList files;
+    for (const QString& path : trace.sourcePaths)
+        files << QFileInfo(path).fileName();
+    return tr("%1: %2 from %3").arg(trace.name, contentsOf(trace.info), listed(files, 2));
+}
+
+// Whether using the trace would add nothing.
+bool isInUse(const QJsonObject& scenario, const StoredTrace& trace)
+{
+    if (trace.info.kind == TraceKind::Requests)
+        return missingWorkloads(scenario, trace.name, trace.info.members, 1).isEmpty();
+    return usesTrace(scenario, trace.name);
+}
+
+} // namespace
+
+TracesPage::TracesPage(Workspace& workspace, QWidget* parent)
+    : QWidget(parent),
+      m_workspace(workspace),
+      m_content(new QStackedWidget),
+      m_list(new TraceList),
+      m_summary(plainLabel({}, TextStyle::Muted)),
+      m_use(makeButton({}, [this] { use(); })),
+      m_tabs(new QTabBar),
+      m_tabPages(new QStackedWidget),
+      m_plots(new TracePlots(workspace)),
+      m_quality(new ReportView),
+      m_exclusions(new ExclusionList(workspace))
+{
+    const auto askForFiles = [this] { emit m_workspace.importRequested({}); };
+    auto* empty = new EmptyState;
+    empty->setMessage(tr("No traces yet"),
+                      tr("Drop files, folders or archives on this window: request traces, demand series, node "
+                         "telemetry or job logs. You see how they are read before anything is imported."),
+                      tr("Import Traces…"));
+    connect(empty, &EmptyState::activated, this, askForFiles);
+
+    auto* splitter = new QSplitter;
+    splitter->setContentsMargins(pageMargin, 4, pageMargin, pageMargin);
+    splitter->setHandleWidth(cardGap);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(m_list);
+    splitter->addWidget(makeDetail());
+    splitter->setStretchFactor(1, 1);
+    splitter->setSizes({15 * fontMetrics().height(), 1});
+    m_content->addWidget(empty);
+    m_content->addWidget(splitter);
+
+    QHBoxLayout* header = makePageHeader(tr("Traces"));
+    header->addWidget(m_summary, 1);
+    header->addWidget(makeButton(tr("Import…"), askForFiles));
+    makePageColumn(this, header)->addWidget(m_content, 1);
+
+    connect(&workspace, &Workspace::changed, this, &TracesPage::refresh);
+    connect(m_list, &TraceList::picked, this, &TracesPage::refresh);
+    connect(m_tabs, &QTabBar::currentChanged, this, &TracesPage::refresh);
+    connect(m_plots, &TracePlots::exclusionRequested, this,
+            [this](TimeRange range) { askToExclude(m_workspace, shown().name, range, this); });
+}
+
+QWidget* TracesPage::makeDetail()
+{
+    m_tabs->setAccessibleName(tr("Views of the trace"));
+    m_tabs->setExpanding(false);
+    m_tabs->setDrawBase(false);
+    for (QWidget* page : std::initializer_list<QWidget*>{m_plots, m_quality, m_exclusions}) {
+        m_tabs->addTab(tr("Charts"));
+        m_tabPages->addWidget(page);
+    }
+    m_quality->widget()->layout()->setContentsMargins({});
+    auto* source = new QPushButton(tr("Trace"));
+    source->setMenu(makeSourceMenu());
+
+    auto* row = new QHBoxLayout;
+    row->addWidget(m_tabs, 1);
+    row->addWidget(m_use);
+    row->addWidget(source);
+    auto* detail = new QWidget;
+    auto* column = new QVBoxLayout(detail);
+    column->setContentsMargins({});
+    column->addLayout(row);
+    column->addWidget(m_tabPages, 1);
+    return detail;
+}
+
+QMenu* TracesPage::makeSourceMenu()
+{
+    auto* menu = new QMenu(this);
+    menu->addAction(tr("Refresh from Source"), this, [this] { refreshTrace(m_workspace, shown(), this); });
+    menu->addAction(tr("Replace Source Files…"), this, [this] {
+        const StoredTrace trace = shown();
+        const QString folder = QFileInfo(trace.sourcePaths.value(0)).path();
+        const QStringList paths = QFileDialog::getOpenFileNames(this, tr("Replace Source Files"), folder);
+        if (!paths.isEmpty())
+            showReimportDialog(m_workspace, trace, paths, this);
+    });
+    menu->addAction(tr("Edit Recipe…"), this,
+                    [this] { showReimportDialog(m_workspace, shown(), shown().sourcePaths, this); });
+    menu->addSeparator();
+    menu->addAction(tr("Rename…"), this, [this] {
+        const QString name = shown().name;
+        askForText(this, tr("Rename"), tr("The trace's new name:"), name, [this, name](const QString& newName) {
+            m_workspace.attempt([&] {
+                m_workspace.edit(tr("Rename Trace"), [&](Project& project) { renameTrace(project, name, newName); });
+            });
+        });
+    });
+    menu->addAction(tr("Remove"), this, &TracesPage::remove);
+    return menu;
+}
+
+void TracesPage::showEvent(QShowEvent* /*event*/)
+{
+    refresh();
+}
+
+const StoredTrace& TracesPage::shown() const
+{
+    return requireTrace(m_workspace.project(), m_list->picks().front().trace);
+}
+
+void TracesPage::refresh()
+{
+    if (!isVisible())
+        return;
+    const std::vector<StoredTrace>& traces = m_workspace.project().traces;
+    m_list->setTraces(traces);
+    m_content->setCurrentIndex(traces.empty() ? 0 : 1);
+    m_summary->setText(traces.empty() ? QString() : sourceSummary(shown()));
+    if (traces.empty())
+        return;
+
+    const StoredTrace& trace = shown();
+    const bool inUse = isInUse(m_workspace.scenario().json, trace);
+    m_summary->setToolTip(plainTooltip(listed(trace.sourcePaths, 10)));
+    m_use->setText(inUse ? tr("In Use") : useLabel(trace.info.kind));
+    m_use->setEnabled(!inUse);
+    m_tabs->setTabText(QualityTab, trace.info.rejected == 0 ? tr("Quality")
+                                                            : tr("Quality (%L1 rejected)").arg(trace.info.rejected));
+    m_tabs->setTabText(ExcludedTab, trace.recipe.exclude.empty()
+                                        ? tr("Excluded")
+                                        : tr("Excluded (%1)").arg(trace.recipe.exclude.size()));
+    m_tabPages->setCurrentIndex(m_tabs->currentIndex());
+    if (m_tabs->currentIndex() == ChartsTab)
+        m_plots->showPicks(m_list->picks());
+    else if (m_tabs->currentIndex() == QualityTab)
+        showQuality();
+    else
+        m_exclusions->showTrace(trace);
+}
+
+void TracesPage::showQuality()
+{
+    const StoredTrace& trace = shown();
+    const std::pair subject{trace.data.id(), trace.recipe};
+    if (std::exchange(m_inspected, subject) == subject)
+        return;
+    m_quality->setReport(nullptr);
+    const auto work = [this, trace](const Progress& progress) -> Task::Finish {
+        const TracePtr left = trace.data.loadWithout(trace.recipe.exclude, progress.part(0, 0.5));
+        const auto report = std::make_shared<const Report>(inspectTrace(*left, progress.part(0.5, 1)));
+        return [this, report] { m_quality->setReport(report); };
+    };
+    m_workspace.start({.channel = "traceQuality",
+                       .label = tr("Checking %1").arg(trace.name),
+                       .owner = this,
+                       .work = work,
+                       .cancelled = [this] { m_inspected.reset(); }});
+}
+
+void TracesPage::use()
+{
+    const auto work = [this, trace = shown()](const Progress& progress) -> Task::Finish {
+        return [this, name = trace.name, left = trace.data.loadWithout(trace.recipe.exclude, progress)] {
+            requireTrace(m_workspace.project(), name);
+            m_workspace.editScenario(useLabel(left->info.kind),
+                                     [&](QJsonObject& json) { useTrace(json, name, *left, usualSloMs(json)); });
+            if (left->info.kind == TraceKind::Requests)
+                emit m_workspace.pageRequested("workloads"); // where their SLOs are set
+        };
+    };
+    m_workspace.start(
+        {.channel = "useTrace", .label = tr("Loading %1").arg(shown().name), .owner = this, .work = work});
+}
+
+void TracesPage::remove()
+{
+    const QString name = shown().name;
+    const auto removeIt = [this, name] {
+        m_workspace.edit(tr("Remove Trace"), [&](Project& project) { removeTrace(project, name); });
+    };
+    const QStringList users = usersOf(m_workspace.project(), name);
+    if (users.isEmpty())
+        return removeIt();
+    auto* box = new QMessageBox(
+        QMessageBox::Question, tr("Remove Trace"),
+        tr("\"%1\" is used in %2. Remove it, and all that is taken from it there?").arg(name, listed(users)),
+        QMessageBox::Cancel, this);
+    box->setTextFormat(Qt::PlainText);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    connect(box->addButton(tr("Remove"), QMessageBox::DestructiveRole), &QPushButton::clicked, this, removeIt);
+    box->open();
+}
+
+} // namespace headroom
