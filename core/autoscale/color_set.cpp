@@ -1,7 +1,9 @@
 #include "core/autoscale/color_set.h"
 
 #include <algorithm>
+#include <functional>
 #include <limits>
+#include <utility>
 
 namespace headroom::autoscale {
 

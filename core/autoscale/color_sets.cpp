@@ -2,7 +2,9 @@
 #include "core/autoscale/scaler.h"
 
 #include <algorithm>
+#include <limits>
 #include <queue>
+#include <utility>
 
 namespace headroom::autoscale {
 namespace {

@@ -2,6 +2,9 @@
 #include "core/autoscale/starts.h"
 
 #include <algorithm>
+#include <limits>
+#include <span>
+#include <tuple>
 
 namespace headroom::autoscale {
 namespace {

@@ -1,6 +1,7 @@
 #include "core/autoscale/forecast.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace headroom::autoscale {
 namespace {
@@ -61,7 +62,7 @@ void Forecaster::learn(Track& track, double demand) const
 {
     if (track.seen == 0) {
         track.level = demand;
-        track.season.resize(m_partsOfDay);
+        track.season.resize(std::min(m_partsOfDay, m_problem.intervals));
     } else {
         // Until there is enough history, the means are plain ones.
         const double plain = 1.0 / track.seen;

@@ -1,5 +1,7 @@
 #include "core/autoscale/report_parts.h"
 
+#include <functional>
+
 namespace headroom::autoscale {
 namespace {
 

@@ -2,6 +2,9 @@
 
 #include <QJsonArray>
 
+#include <algorithm>
+#include <cmath>
+
 namespace headroom::autoscale {
 namespace {
 
@@ -10,18 +13,12 @@ constexpr double toleratedShortfall = 0.005;
 // Rounding up to load units is worth a notice when a unit is this large a share of the mean application.
 constexpr double coarseUnit = 0.5;
 
-// Rounded down, so that only all of the demand reads as 100%.
-QString servedText(const Result& result)
-{
-    return QString::number(std::floor(result.satisfaction * 1e4) / 100) + '%';
-}
-
 QString headline(const Problem& problem, const Result& result)
 {
-    const QString servers =
-        tr("On average %1 of %2 are on, and %3 of the demand is served")
-            .arg(display(std::round(result.meanActive * 10) / 10, Quantity::Number),
-                 counted(std::llround(fleetSize(result)), tr("%1 server"), tr("%1 servers")), servedText(result));
+    const QString servers = tr("On average %1 of %2 are on, and %3 of the demand is served")
+                                .arg(display(std::round(result.meanActive * 10) / 10, Quantity::Number),
+                                     counted(std::llround(fleetSize(result)), tr("%1 server"), tr("%1 servers")),
+                                     display(result.satisfaction, Quantity::Share));
     if (!knowsPower(problem))
         return servers + '.';
     const double saved = result.alwaysOnKwh - result.energyKwh;
@@ -98,7 +95,8 @@ void addShortfall(Report& report, const Problem& problem, const Result& result)
         report.notices << tr("Not fully served (%1): %2.").arg(cause, listed(names[cause]));
     if (1 - result.satisfaction > toleratedShortfall)
         report.risks << tr("Autoscaling serves only %1 of the demand; worst is %2 (%3).")
-                            .arg(servedText(result), names[causes.front()].front(), causes.front());
+                            .arg(display(result.satisfaction, Quantity::Share), names[causes.front()].front(),
+                                 causes.front());
 }
 
 void addCaveats(Report& report, const Problem& problem, const Result& result, const Costs& costs)

@@ -1,5 +1,8 @@
 #include "core/autoscale/report_parts.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace headroom::autoscale {
 namespace {
 
@@ -60,6 +63,7 @@ std::vector<std::size_t> picturedIntervals(const Problem& problem)
     const std::size_t moments = std::min(
         problem.intervals, std::clamp<std::size_t>(mostSnapshotApps / problem.applications.size(), 2, mostMoments));
     std::vector<std::size_t> intervals;
+    intervals.reserve(moments + 1);
     for (std::size_t moment = 0; moment < moments; ++moment)
         intervals.push_back(moment * problem.intervals / moments);
     const std::vector<double> demand = totalDemand(problem);

@@ -2,7 +2,10 @@
 
 #include "core/scenario/scenario_json.h"
 
+#include <algorithm>
+#include <functional>
 #include <numeric>
+#include <tuple>
 
 namespace headroom::autoscale {
 

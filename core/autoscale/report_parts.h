@@ -2,6 +2,8 @@
 
 #include "core/autoscale/report.h"
 
+#include <functional>
+
 // What the files that make the report share.
 namespace headroom::autoscale {
 

@@ -1,6 +1,10 @@
 #include "core/autoscale/report_parts.h"
 #include "core/report/writers.h"
 
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
 namespace headroom::autoscale {
 namespace {
 

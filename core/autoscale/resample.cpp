@@ -7,6 +7,8 @@
 #include <QSet>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace headroom::autoscale {
 namespace {

@@ -4,6 +4,8 @@
 #include "core/base/error.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace headroom::autoscale {
 namespace {

@@ -1,6 +1,7 @@
 #include "core/autoscale/scaler.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace headroom::autoscale {
 namespace {
