@@ -88,21 +88,22 @@ void AnomalyDetector::watchTasks(double timeS, Index index, std::span<const Comp
 {
     Watched& node = m_nodes[index];
     TaskYardsticks& yardsticks = m_byTaskCount[std::bit_width(std::min<std::size_t>(tasks.size(), 8)) - 1];
-    // The upper median is low only if more than half of the tasks are, so a straggler does not accuse its node.
-    const auto read = [&](float Comparison::* logRatio, Trend& trend, Yardstick& yardstick) {
+    // Over half of the tasks must be affected, so that a straggler does not accuse its node. For IPC it is over three
+    // quarters, because a few stragglers on a busy node look just like a fault of the processor.
+    const auto read = [&](float Comparison::* logRatio, double share, Trend& trend, Yardstick& yardstick) {
         m_values.clear();
         for (const Comparison* task : tasks)
             if (known(task->*logRatio))
                 m_values.push_back(task->*logRatio);
-        const bool isNew = trend.add(timeS, quantile(m_values, 0.5));
+        const bool isNew = trend.add(timeS, quantile(m_values, share));
         if (isNew)
             yardstick.learn(trend);
         return isNew;
     };
     node.hadTasksS = timeS;
-    read(&Comparison::logIpc, node.ipc, yardsticks.ipc);
-    read(&Comparison::logFaults, node.faults, yardsticks.faults);
-    if (!read(&Comparison::logRate, node.rate, yardsticks.rate))
+    read(&Comparison::logIpc, 0.75, node.ipc, yardsticks.ipc);
+    read(&Comparison::logFaults, 0.5, node.faults, yardsticks.faults);
+    if (!read(&Comparison::logRate, 0.5, node.rate, yardsticks.rate))
         return;
 
     m_judged[index] = m_judged[index] || yardsticks.rate.canJudge(node.rate);

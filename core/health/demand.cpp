@@ -44,13 +44,10 @@ private:
 
 void chooseDominant(std::vector<DemandEstimate>& estimates)
 {
-    PerResource<Mean> meanTask;
-    for (const DemandEstimate& estimate : estimates)
-        for (const Resource resource : resources)
-            meanTask[resource].add(estimate.need[resource].mean, static_cast<double>(estimate.tasks));
+    const PerResource<double> meanTask = meanNeed(estimates);
     for (DemandEstimate& estimate : estimates)
         estimate.dominant = std::ranges::max(resources, {}, [&](Resource resource) {
-            return knownOr(estimate.need[resource].mean / meanTask[resource].value(), 0);
+            return knownOr(estimate.need[resource].mean / meanTask[resource], 0);
         });
 }
 
@@ -81,6 +78,18 @@ double Need::at(double progressPct) const
 {
     const int bin = binOf(progressPct);
     return std::ranges::find_if(phases, [&](const InPhase& in) { return bin < in.phase.end; })->amount;
+}
+
+PerResource<double> meanNeed(const std::vector<DemandEstimate>& estimates)
+{
+    PerResource<double> need;
+    for (const Resource resource : resources) {
+        Mean mean;
+        for (const DemandEstimate& estimate : estimates)
+            mean.add(estimate.need[resource].mean, static_cast<double>(estimate.tasks));
+        need[resource] = mean.value();
+    }
+    return need;
 }
 
 std::vector<DemandEstimate> estimateDemand(const Fleet& fleet, const Evaluation& evaluation,

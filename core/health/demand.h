@@ -38,6 +38,9 @@ struct DemandEstimate {
     Resource dominant = Resource::Cpu; // where its need most exceeds that of the mean task
 };
 
+// Of the mean task.
+PerResource<double> meanNeed(const std::vector<DemandEstimate>& estimates);
+
 // One for each kind of task. The evaluation must have kept everything.
 std::vector<DemandEstimate> estimateDemand(const Fleet& fleet, const Evaluation& evaluation,
                                            const std::vector<TaskRecord>& records, const HealthSettings& settings,

@@ -3,7 +3,6 @@
 namespace headroom::health {
 namespace {
 
-constexpr std::size_t votesInBin = 16;
 constexpr std::size_t votesWithoutProgress = 256;
 constexpr std::size_t wantedVotes = 9;
 constexpr std::size_t mostVotesBetweenRefreshes = progressBins * votesInBin / 2;
@@ -47,7 +46,7 @@ void Profile::add(int bin, const Vote& vote, Index round)
 
 void Profile::refresh(double phaseShare, bool now)
 {
-    const std::size_t due = now ? 1 : std::min(m_votes / (m_newGround ? 32 : 8), mostVotesBetweenRefreshes);
+    const std::size_t due = now ? 1 : std::min(m_votes / (m_newGround ? 12 : 3), mostVotesBetweenRefreshes);
     if (m_newVotes == 0 || m_newVotes < due)
         return;
     m_newVotes = 0;
@@ -130,13 +129,22 @@ float Profile::medianAround(Signal signal, int bin, Phase within)
 void Profile::findTolerated()
 {
     m_bins[noProgressBin].tolerated = m_bins[noProgressBin].typical;
-    for (int bin = 0; bin < progressBins; ++bin)
+    // A phase may change anywhere between two bins with votes, so those are the neighbors that count.
+    const auto neighbor = [&](int bin, int step) {
+        for (int other = bin + step; other >= 0 && other < progressBins; other += step)
+            if (!m_bins[other].votes.empty())
+                return other;
+        return std::clamp(bin + step, 0, progressBins - 1);
+    };
+    for (int bin = 0; bin < progressBins; ++bin) {
+        const Signals& before = typical(neighbor(bin, -1));
+        const Signals& after = typical(neighbor(bin, 1));
         for (const Signal signal : {Signal::Rate, Signal::Ipc, Signal::Faults}) {
-            const float before = typical(std::max(bin - 1, 0))[signal];
             const float here = typical(bin)[signal];
-            const float after = typical(std::min(bin + 1, progressBins - 1))[signal];
-            m_bins[bin].tolerated[signal] = known(here + after) ? std::fmin(before, std::min(here, after)) : unknown;
+            m_bins[bin].tolerated[signal] =
+                known(here + after[signal]) ? std::fmin(before[signal], std::min(here, after[signal])) : unknown;
         }
+    }
 }
 
 } // namespace headroom::health

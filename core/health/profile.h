@@ -16,6 +16,9 @@ constexpr int noProgressBin = progressBins;
 // Fewer nodes than this cannot tell which of them is the odd one.
 constexpr std::size_t leastPeerNodes = 3;
 
+// A bin remembers this many tasks.
+constexpr std::size_t votesInBin = 16;
+
 // What one task showed in one bin.
 struct Vote {
     Signals signal;
@@ -38,6 +41,7 @@ public:
     const Signals& tolerated(int bin) const { return m_bins[bin].tolerated; }
     // How long a typical task takes from this progress to its end.
     double remainingS(double progressPct) const;
+    std::size_t votes() const { return m_votes; }
 
 private:
     struct Bin {

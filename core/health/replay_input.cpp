@@ -23,7 +23,7 @@ bool metOutage(const TaskRecord& record, const ReplayNode& node)
         node.outages, [&](const Outage& outage) { return outage.fromS < record.lastS && record.firstS < outage.toS; });
 }
 
-std::vector<ReplayNode> recordedNodes(const Fleet& fleet, const Evaluation& evaluation, const HealthSettings& settings)
+std::vector<ReplayNode> recordedNodes(const Fleet& fleet, const Evaluation& evaluation)
 {
     std::vector<ReplayNode> nodes(fleet.nodes.size());
     for (Index index = 0; index < nodes.size(); ++index) {
@@ -33,7 +33,6 @@ std::vector<ReplayNode> recordedNodes(const Fleet& fleet, const Evaluation& eval
         node.size = sizeOf(fleet.specOf(index));
         node.rating = evaluation.ratings[nodeClass];
         node.classSpeed = knownOr(evaluation.speeds[nodeClass], 1);
-        node.taskSlots = settings.replaySlots.value_or(static_cast<int>(std::ceil(node.size[Resource::Cpu])));
         for (const Resource resource : resources) {
             const double free = (resource == Resource::Cpu ? means.idle : means.of[resource].free).value();
             node.background[resource] = knownOr((1 - free) * node.size[resource], 0);
@@ -90,6 +89,16 @@ void calibrate(ReplayInput& input, const std::vector<Index>& replayed, const Fle
     }
 }
 
+// As a careful operator would set them: as many mean tasks as the node's free cores and memory hold.
+int slotsFor(const ReplayNode& node, const PerResource<double>& meanTask)
+{
+    const auto holds = [&](Resource resource) {
+        return (node.size[resource] - node.background[resource]) / meanTask[resource];
+    };
+    const double tasks = std::fmin(knownOr(holds(Resource::Cpu), node.size[Resource::Cpu]), holds(Resource::Memory));
+    return static_cast<int>(std::clamp(std::round(tasks), 1.0, 1e5));
+}
+
 } // namespace
 
 QString replayObstacle(const Fleet& fleet, const std::vector<TaskRecord>& records)
@@ -107,7 +116,7 @@ QString replayObstacle(const Fleet& fleet, const std::vector<TaskRecord>& record
 ReplayInput makeReplayInput(const Fleet& fleet, const Evaluation& evaluation, const std::vector<TaskRecord>& records,
                             const std::vector<DemandEstimate>& demand, const HealthSettings& settings)
 {
-    ReplayInput input{.nodes = recordedNodes(fleet, evaluation, settings), .tickS = medianSamplingStepS(fleet)};
+    ReplayInput input{.nodes = recordedNodes(fleet, evaluation), .tickS = medianSamplingStepS(fleet)};
     for (const DemandEstimate& estimate : demand)
         input.kinds.push_back({estimate});
     std::vector<Index> replayed;
@@ -115,6 +124,9 @@ ReplayInput makeReplayInput(const Fleet& fleet, const Evaluation& evaluation, co
         if (isReplayed(fleet.tasks[task], records[task]))
             replayed.push_back(task);
     calibrate(input, replayed, fleet, evaluation, records);
+    const PerResource<double> meanTask = meanNeed(demand);
+    for (ReplayNode& node : input.nodes)
+        node.taskSlots = settings.replaySlots.value_or(slotsFor(node, meanTask));
 
     std::vector<double> firstPace(records.size(), 1);
     for (const Straggler& straggler : evaluation.stragglers)

@@ -17,14 +17,7 @@ public:
 
     void beginTick() override
     {
-        std::vector<double> values;
-        for (const Resource resource : resources) {
-            values.clear();
-            for (Index node = 0; node < m_input.nodes.size(); ++node)
-                if (const double amount = remaining(node, resource); known(amount))
-                    values.push_back(amount);
-            m_typical[resource] = std::max(median(values), leastMedianShare);
-        }
+        findTypical();
         for (const Attempt& attempt : m_cluster.attempts()) {
             const bool slow = attempt.ratePctS < (1 - m_settings.slowdown) * typicalRate(attempt.task, attempt.node);
             m_slowTicks[attempt.task] = slow ? m_slowTicks[attempt.task] + 1 : 0;
@@ -33,6 +26,9 @@ public:
 
     Index nodeFor(Index task) override
     {
+        // Each start lowers the fleet's medians a little.
+        if (8 * (m_cluster.attempts().size() - m_typicalWith) >= m_input.nodes.size())
+            findTypical();
         const bool waitedEnough = m_cluster.nowS() - m_input.tasks[task].arrivalS >= m_settings.waitLimitS;
         const DemandEstimate& demand = demandOf(task);
         return best([&](Index node) {
@@ -69,6 +65,19 @@ private:
     double typicalRate(Index task, Index node) const
     {
         return m_input.kinds[m_input.tasks[task].kind].ratePctS * m_input.nodes[node].classSpeed;
+    }
+
+    void findTypical()
+    {
+        std::vector<double> values;
+        for (const Resource resource : resources) {
+            values.clear();
+            for (Index node = 0; node < m_input.nodes.size(); ++node)
+                if (const double amount = remaining(node, resource); known(amount))
+                    values.push_back(amount);
+            m_typical[resource] = std::max(median(values), leastMedianShare);
+        }
+        m_typicalWith = m_cluster.attempts().size();
     }
 
     double remaining(Index index, Resource resource) const
@@ -120,6 +129,7 @@ private:
     const ReplayInput& m_input;
     const HealthSettings& m_settings;
     PerResource<double> m_typical;
+    std::size_t m_typicalWith = 0; // attempts running
     std::vector<int> m_slowTicks;
     Index m_next = 0;
 };

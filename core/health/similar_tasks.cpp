@@ -58,7 +58,7 @@ const std::vector<Comparison>& SimilarTasks::compare(const Round& round)
         m_profiles[profile].refresh(m_settings.phaseShare);
     for (std::size_t i = 0; i < m_comparisons.size(); ++i)
         judge(m_comparisons[i], m_readings[i]);
-    discountSharedSlowdown();
+    discountSharedSlowdown(round.timeS);
     return m_comparisons;
 }
 
@@ -80,6 +80,7 @@ void SimilarTasks::classify(TaskState& state, const Task& task, double inputMb)
         m_kinds[state.kind].profiles[m_fleet.nodes[task.node].nodeClass] = state.profile;
         m_profiles.emplace_back();
         m_members.emplace_back();
+        m_slowdowns.emplace_back();
     }
 }
 
@@ -169,8 +170,9 @@ float SimilarTasks::stalledRate(const Comparison& comparison, const Reading& rea
     return comparison.progressPct < 100 && atMost < std::log(0.5) ? std::max(atMost, -mostLogRatio) : unknown;
 }
 
-// When most tasks of a kind slow down together, as after a new release, none of them is behind the others.
-void SimilarTasks::discountSharedSlowdown()
+// When most tasks of a kind slow down together, as after a new release, none of them is behind the others. If that
+// lasts, it is allowed for until the baselines have been learned anew, which some bins will be sooner than others.
+void SimilarTasks::discountSharedSlowdown(double timeS)
 {
     std::vector<double> values;
     for (const Index profile : m_active) {
@@ -178,11 +180,18 @@ void SimilarTasks::discountSharedSlowdown()
         for (const Index member : m_members[profile])
             if (known(m_comparisons[member].logRate))
                 values.push_back(m_comparisons[member].logRate);
-        if (values.size() < leastTasksToShareSlowdown)
-            continue;
-        if (const auto shared = static_cast<float>(quantile(values, 0.5)); shared < 0)
-            for (const Index member : m_members[profile])
-                m_comparisons[member].logRate -= shared;
+        const double now = values.size() >= leastTasksToShareSlowdown ? quantile(values, 0.5) : unknown;
+
+        SharedSlowdown& shared = m_slowdowns[profile];
+        const std::size_t votes = m_profiles[profile].votes();
+        if (votes > shared.untilVotes)
+            shared.held = 0;
+        if (shared.logRate.add(timeS, now) && shared.logRate.recent() < std::log1p(-m_settings.slowdown)) {
+            shared.held = std::min(shared.held, shared.logRate.recent());
+            shared.untilVotes = votes + votesInBin * progressBins;
+        }
+        for (const Index member : m_members[profile])
+            m_comparisons[member].logRate -= static_cast<float>(std::fmin(now, shared.held));
     }
 }
 

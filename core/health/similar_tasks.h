@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/health/profile.h"
+#include "core/health/trend.h"
 
 #include <deque>
 #include <map>
@@ -66,12 +67,18 @@ private:
         double stalledS = 0;
     };
 
+    struct SharedSlowdown {
+        Trend logRate;
+        double held = 0;
+        std::size_t untilVotes = 0;
+    };
+
     void classify(TaskState& state, const Task& task, double inputMb);
     Index kindFor(Index logic, double inputMb);
     void observe(std::size_t sample);
     void judge(Comparison& comparison, const Reading& reading) const;
     float stalledRate(const Comparison& comparison, const Reading& reading) const;
-    void discountSharedSlowdown();
+    void discountSharedSlowdown(double timeS);
 
     const Fleet& m_fleet;
     const HealthSettings& m_settings;
@@ -80,6 +87,7 @@ private:
     std::vector<std::map<double, Index>> m_kindsOfLogic; // by input size; -1 stands for none
     std::vector<Kind> m_kinds;
     std::deque<Profile> m_profiles;
+    std::vector<SharedSlowdown> m_slowdowns; // for each profile
     Index m_round = 0;
     std::vector<Comparison> m_comparisons;
     std::vector<Reading> m_readings;           // one for each comparison

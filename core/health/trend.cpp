@@ -8,7 +8,7 @@ bool Trend::add(double timeS, double value)
     m_pending.add(value);
     if (!known(value) || timeS - m_readAtS < leastGapS)
         return false;
-    m_readings[m_count++ % m_readings.size()] = static_cast<float>(std::exchange(m_pending, {}).value());
+    m_readings[m_count++ % length] = static_cast<float>(std::exchange(m_pending, {}).value());
     m_readAtS = timeS;
     return true;
 }
@@ -30,17 +30,11 @@ double Trend::recent() const
 
 double Trend::lasting() const
 {
-    if (m_count < m_readings.size())
+    if (m_count < length)
         return unknown;
-    // Counting ranks has no branch to mispredict, so it beats sorting so few.
-    float middle = -std::numeric_limits<float>::infinity();
-    for (const float candidate : m_readings) {
-        int lower = 0;
-        for (const float other : m_readings)
-            lower += other < candidate ? 1 : 0;
-        middle = std::max(middle, 2 * lower <= std::ssize(m_readings) ? candidate : middle);
-    }
-    return middle;
+    std::array<double, length> readings{};
+    std::ranges::copy(m_readings, readings.begin());
+    return quantile(readings, 0.5);
 }
 
 void Scatter::add(double value)

@@ -23,9 +23,11 @@ public:
     double lasting() const;
 
 private:
-    float back(std::size_t age) const { return m_readings[(m_count - 1 - age) % m_readings.size()]; }
+    static constexpr std::size_t length = 12;
 
-    std::array<float, 12> m_readings{};
+    float back(std::size_t age) const { return m_readings[(m_count - 1 - age) % length]; }
+
+    std::array<float, length> m_readings{};
     std::size_t m_count = 0;
     double m_readAtS = -std::numeric_limits<double>::infinity();
     Mean m_pending;

@@ -122,7 +122,8 @@ void describe(Record<HealthSettings>& record)
     record.add(&HealthSettings::replaySlots,
                {.key = "replay_slots",
                 .label = tr("Slots"),
-                .help = tr("Tasks on a node under fair scheduling in the replay; by default, one for each core."),
+                .help = tr("Tasks on a node under fair scheduling in the replay; by default, as many "
+                           "mean tasks as its free cores and memory hold."),
                 .range = {1, 100000}});
     record.add(&HealthSettings::waitLimitS,
                {.key = "wait_limit_s",

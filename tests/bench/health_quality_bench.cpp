@@ -88,6 +88,6 @@ int main()
     compareSchedulers("2 tasks a node, healthy", {.tasksPerNode = 2}, 0, {});
     compareSchedulers("4 tasks a node, healthy", {}, 0, {});
     compareSchedulers("4 tasks a node, faults and stragglers", {.stragglerShare = 0.04}, 12, {});
-    compareSchedulers("The same, 5 slots a node", {.stragglerShare = 0.04}, 12, 5);
+    compareSchedulers("The same, 16 slots a node", {.stragglerShare = 0.04}, 12, 16);
     compareSchedulers("6 tasks a node, faults and stragglers", {.tasksPerNode = 6, .stragglerShare = 0.04}, 12, {});
 }

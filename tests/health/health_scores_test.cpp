@@ -1,0 +1,244 @@
+#include "core/health/demand.h"
+#include "tests/health/planted_fleet.h"
+#include "tests/support/files.h"
+
+#include <QTest>
+
+using namespace headroom;
+using namespace headroom::health;
+
+namespace {
+
+// Telemetry written out sample by sample.
+struct Notebook {
+    Scenario scenario;
+    Telemetry telemetry;
+
+    template <class Counter>
+    static void write(Samples<Counter>& samples, double timeS, Index node, const std::map<Counter, double>& counters)
+    {
+        samples.time.push_back(toNanos(timeS));
+        samples.node.push_back(node);
+        for (std::vector<float>& column : samples.counters)
+            column.push_back(unknown);
+        for (const auto& [counter, value] : counters)
+            samples[counter].back() = static_cast<float>(value);
+    }
+
+    Index node(const QString& ofClass, const std::map<NodeCounter, double>& counters)
+    {
+        const auto index = static_cast<Index>(telemetry.nodeNames.size());
+        telemetry.nodeNames << QString::number(index);
+        telemetry.nodeClasses << ofClass;
+        write(telemetry.nodes, 0, index, counters);
+        return index;
+    }
+
+    void task(const QString& name, const QString& logic, Index node, const std::map<TaskCounter, double>& counters,
+              double timeS = 0)
+    {
+        if (!telemetry.taskNames.contains(name)) {
+            telemetry.taskNames << name;
+            telemetry.taskLogics << logic;
+        }
+        telemetry.taskOfSample.push_back(static_cast<Index>(telemetry.taskNames.indexOf(name)));
+        write(telemetry.tasks, timeS, node, counters);
+    }
+
+    Fleet fleet() const { return joinFleet(telemetry, telemetry, scenario, 0); }
+    Evaluation evaluated() const { return evaluate(fleet(), scenario.health, Keep::Everything); }
+    ResourceMeans means(Index node, Resource resource) const { return evaluated().nodes[node].of[resource]; }
+};
+
+std::vector<DemandEstimate> demandOf(const Fleet& fleet)
+{
+    return estimateDemand(fleet, evaluate(fleet, {}, Keep::Everything), recordTasks(fleet), {});
+}
+
+#define COMPARE_NEAR(actual, expected, tolerance) QCOMPARE_LE(std::abs((actual) - (expected)), tolerance)
+
+} // namespace
+
+class HealthScoresTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void mediansAgreeWithSorting()
+    {
+        Random random(1);
+        for (std::size_t size = 1; size < 60; ++size) {
+            std::vector<double> values(size);
+            std::ranges::generate(values, [&] { return static_cast<double>(random.below(40)); });
+            std::vector<double> sorted = values;
+            std::ranges::sort(sorted);
+            QCOMPARE(median(values), (sorted[size / 2] + sorted[(size - 1) / 2]) / 2);
+            random.shuffle(values);
+            QCOMPARE(quantile(values, 0.25), sorted[size / 4]);
+        }
+    }
+
+    void phasesEndWhereUseChanges()
+    {
+        OverProgress use;
+        for (int bin = 0; bin < progressBins; ++bin)
+            use[bin] = (bin >= 10 && bin < 35 ? 30 : 90) + (bin % 2) * 5;
+        use[20] = unknown;
+        QCOMPARE(findPhases(use, 0.2), (std::vector<Phase>{{0, 10}, {10, 35}, {35, 50}}));
+        QCOMPARE(findPhases(use, 0.9).size(), 1);
+        for (int bin = 0; bin < progressBins; ++bin)
+            use[bin] = bin % 2 * 100;
+        QVERIFY(std::ranges::all_of(findPhases(use, 0.2), [](Phase phase) {
+            return (phase.end - phase.first) * binWidthPct > 5 || phase.end == progressBins;
+        }));
+    }
+
+    void freeAmountsFollowTheirFormulas()
+    {
+        using enum NodeCounter;
+        Notebook book;
+        book.scenario.serverClasses = {
+            {.name = "a", .health = {.cores = 8, .memoryMb = 1000, .diskMbS = 400, .diskIops = 1000, .netMbS = 100}}};
+        book.node("a", {{CpuIdlePct, 50},
+                        {RunQueue, 8},
+                        {MemUsedMb, 900},
+                        {MemCacheMb, 250},
+                        {MemBufferMb, 100},
+                        {DiskMbS, 100},
+                        {DiskIops, 500},
+                        {NetMbS, 130}});
+        COMPARE_NEAR(book.means(0, Resource::Cpu).free.value(), 0.5 / (1 + 4.0 / 8), 1e-9);
+        COMPARE_NEAR(book.means(0, Resource::Memory).free.value(), (100 + 200 + 50) / 1000.0, 1e-9);
+        COMPARE_NEAR(book.means(0, Resource::Disk).free.value(), 0.75 * 0.5, 1e-9);
+        QCOMPARE(book.means(0, Resource::Network).free.value(), 0.0);
+        for (const Resource resource : resources) {
+            QVERIFY(std::isfinite(book.means(0, resource).score.value()));
+            QVERIFY(!known(book.means(0, resource).quality.value()));
+        }
+    }
+
+    void aScoreWeighsRemainderBenchmarksAndSpecification()
+    {
+        Notebook book;
+        const std::vector<BenchmarkResult> benchmarks{{.result = 50, .expected = 100, .weight = 3},
+                                                      {.result = 9, .expected = 10},
+                                                      {.resource = Resource::Disk, .result = 1, .expected = 9}};
+        book.scenario.serverClasses = {{.name = "small", .health = {.cores = 8, .ghz = 2}},
+                                       {.name = "big", .health = {.cores = 16, .ghz = 3, .benchmarks = benchmarks}}};
+        book.node("small", {{NodeCounter::CpuIdlePct, 25}});
+        book.node("small", {{NodeCounter::CpuIdlePct, 50}});
+        book.node("big", {{NodeCounter::CpuIdlePct, 75}});
+        // Idle cores are 2, 4 and 12.
+        COMPARE_NEAR(book.means(2, Resource::Cpu).score.value(), 0.8 * 3 + 0.1 * 0.6 + 0.1 * 3, 1e-9);
+        COMPARE_NEAR(book.means(0, Resource::Cpu).score.value(), (0.8 * 0.5 + 0.1) / 0.9, 1e-9);
+        QVERIFY(!known(book.means(2, Resource::Disk).score.value()));
+
+        book.scenario.health.cpuWeights = {0, 2, 2};
+        COMPARE_NEAR(book.means(2, Resource::Cpu).score.value(), 0.5 * 0.6 + 0.5 * 3, 1e-9);
+        book.scenario.health.cpuWeights = {1, 1};
+        QVERIFY(test::errorOf([&] { book.evaluated(); }).contains("health.cpu_weights"));
+    }
+
+    void qualityComparesOnlySimilarTasksWeightedByUse()
+    {
+        using enum TaskCounter;
+        Notebook book;
+        for (int i = 0; i < 5; ++i) {
+            const Index node = book.node("", {{NodeCounter::CpuIdlePct, 50}});
+            const QString n = QString::number(i);
+            book.task("a" + n, "sort", node, {{InputMb, 100 + i}, {CpuPct, 300}, {Ipc, i == 0 ? 0.5 : 1}});
+            book.task("b" + n, "sort", node, {{InputMb, 900}, {CpuPct, 100}, {Ipc, 3}});
+        }
+        book.task("alone", "rare", book.node("", {{NodeCounter::CpuIdlePct, 50}}), {{Ipc, 0.1}});
+        book.task("elsewhere", "sort", book.node("other", {{NodeCounter::CpuIdlePct, 50}}), {{InputMb, 100}, {Ipc, 9}});
+
+        const double quality = std::pow(0.5, 0.75);
+        COMPARE_NEAR(book.means(0, Resource::Cpu).quality.value(), quality, 1e-5);
+        COMPARE_NEAR(book.means(0, Resource::Cpu).score.value(), quality, 1e-5);
+        COMPARE_NEAR(book.means(1, Resource::Cpu).quality.value(), 1, 1e-5);
+        QVERIFY(!known(book.means(5, Resource::Cpu).quality.value()));
+        QVERIFY(!known(book.means(6, Resource::Cpu).quality.value()));
+    }
+
+    void aFaultLowersTheQualityOfItsOwnResource()
+    {
+        sample::FleetPlan plan{.lengthS = 400};
+        for (int node = 0; node < 3; ++node)
+            plan.faults.push_back({.node = node, .cause = static_cast<sample::Cause>(node), .lengthS = 400});
+        const Evaluation result = evaluate(test::plant(plan).fleet(), {}, Keep::Findings);
+        for (int node = 0; node < plan.nodes; ++node)
+            for (int resource = 0; resource < 3; ++resource) {
+                const double quality = result.nodes[node].of[resources[resource]].quality.value();
+                QVERIFY(node == resource ? quality < 0.6 : std::abs(quality - 1) < 0.1);
+            }
+    }
+
+    void speedComesFromSimilarTasksAcrossClasses()
+    {
+        const Evaluation result = evaluate(test::plant({.lengthS = 600}).fleet(), {}, Keep::Findings);
+        COMPARE_NEAR(result.speeds[0], sample::generations[0].speed, 0.02);
+        QCOMPARE(result.speeds[1], 1.0);
+        const ResourceMeans& old = result.nodes[0].of[Resource::Cpu];
+        COMPARE_NEAR(old.remaining.value() / old.free.value(), sample::generations[0].speed, 0.05);
+    }
+
+    void speedIsChainedThroughAThirdClass()
+    {
+        Notebook book;
+        for (const char* ofClass : {"a", "b", "c", "apart"})
+            for (int i = 0; i < 3; ++i)
+                book.node(ofClass, {});
+        for (int step = 0; step < 10; ++step)
+            for (Index i = 0; i < 3; ++i)
+                for (const auto& [logic, first, rate] : std::vector<std::tuple<QString, Index, double>>{
+                         {"x", 0, 8}, {"x", 3, 4}, {"y", 3, 10}, {"y", 6, 5}, {"z", 9, 3}})
+                    book.task(logic, logic, first + i, {{TaskCounter::ProgressPct, rate * step}}, step);
+        const std::vector<double> speeds = book.evaluated().speeds;
+        COMPARE_NEAR(speeds[1], 0.5, 1e-4);
+        COMPARE_NEAR(speeds[2], 0.25, 1e-4);
+        QVERIFY(!known(speeds[3]));
+    }
+
+    void demandFollowsEachResourcesPhases()
+    {
+        const Fleet fleet = test::plant({.lengthS = 600, .noise = 0.02, .taskVariation = 0}).fleet();
+        const std::vector<Kind> kinds = evaluate(fleet, {}, Keep::Findings).kinds;
+        const std::vector<DemandEstimate> demand = demandOf(fleet);
+        QCOMPARE(demand.size(), sample::logics.size());
+        for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
+            const int program = fleet.logics[kinds[kind].logic].mid(1).toInt();
+            const sample::Logic& truth = sample::logics[program];
+            const PerResource<Need>& need = demand[kind].need;
+            COMPARE_NEAR(need[Resource::Cpu].at(5) / truth.early.cores, 1, 0.1);
+            COMPARE_NEAR(need[Resource::Cpu].at(99) / truth.late.cores, 1, 0.25);
+            COMPARE_NEAR(need[Resource::Memory].peak / std::max(truth.early.memoryMb, truth.late.memoryMb), 1, 0.1);
+            QCOMPARE(need[Resource::Network].phases.size() == 1, truth.early.netMbS == truth.late.netMbS);
+            QCOMPARE(demand[kind].dominant, (std::array{Resource::Cpu, Resource::Memory, Resource::Network}[program]));
+        }
+    }
+
+    void demandScalesGoodProcessorsAndLeavesOutLocalReads()
+    {
+        using enum TaskCounter;
+        Notebook book;
+        for (int i = 0; i < 4; ++i)
+            book.node("", {});
+        for (const int step : {0, 1})
+            for (Index i = 0; i < 4; ++i)
+                book.task(QString::number(i), "scan", i,
+                          {{InputMb, 100},
+                           {ProgressPct, step},
+                           {CpuPct, 100},
+                           {Ipc, std::array{0.5, 1., 1., 2.}[i]},
+                           {NetMbS, i < 2 ? 0.01 : 1}},
+                          step);
+        Fleet fleet = book.fleet();
+        Evaluation evaluation = book.evaluated();
+        evaluation.cpuQualityOfSample = {0.5, 1, 1, 2, 0.5, 1, unknown, 2};
+        const DemandEstimate estimate = estimateDemand(fleet, evaluation, recordTasks(fleet), {})[0];
+        COMPARE_NEAR(estimate.need[Resource::Cpu].mean, 1.25, 1e-6);
+        COMPARE_NEAR(estimate.need[Resource::Network].mean, 1, 1e-6);
+    }
+};
+
+QTEST_GUILESS_MAIN(HealthScoresTest)
+#include "health_scores_test.moc"

@@ -1,0 +1,173 @@
+#include "core/curve/curve_cache.h"
+#include "core/scenario/scenario_json.h"
+#include "core/study/study.h"
+#include "tests/support/files.h"
+#include "tests/support/small_tier.h"
+
+#include <QTest>
+
+using namespace headroom;
+
+namespace {
+
+Report answer(const QString& study, const QJsonObject& scenario, Depth depth = Depth::Answer)
+{
+    static const TraceLibrary traces = fileLibrary(test::sourcePath("sample-traces/examples"));
+    CurveCache curves;
+    return runStudy(*findStudy(study),
+                    {.scenario = parseScenario(scenario), .traces = traces, .curves = curves, .depth = depth});
+}
+
+QJsonObject sampleFleet(const QStringList& settings = {})
+{
+    return readScenarioFile(test::sourcePath("sample-traces/examples/health.json"), settings);
+}
+
+bool mentions(const Report& report, const QString& text)
+{
+    return report.notices.join('\n').contains(text);
+}
+
+bool isFinite(const Report& report)
+{
+    std::vector<Value> values;
+    for (const Figure& figure : report.figures)
+        values.push_back(figure.value);
+    for (const Section& section : report.sections)
+        for (const Table& table : section.tables)
+            for (const std::vector<Value>& row : table.rows)
+                values.insert(values.end(), row.begin(), row.end());
+    return std::ranges::all_of(values, [](const Value& value) {
+        return !std::holds_alternative<double>(value) || std::isfinite(std::get<double>(value));
+    });
+}
+
+// The resources for which any node has a number under this key.
+QStringList measured(const Report& report, const QString& key)
+{
+    QStringList found;
+    for (const char* resource : {"cpu", "memory", "disk", "network"})
+        for (const QJsonValue node : report.json["nodes"].toArray())
+            if (node[key][resource].isDouble() && !found.contains(resource))
+                found << resource;
+    return found;
+}
+
+} // namespace
+
+class HealthStudyTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theSampleShowsItsPlantedFaults()
+    {
+        const Report report = answer("health", sampleFleet(), Depth::Full);
+        QStringList anomalies;
+        for (const QJsonValue anomaly : report.json["anomalies"].toArray())
+            anomalies << anomaly["node"].toString() + ' ' + anomaly["resource"].toString();
+        QCOMPARE(anomalies, (QStringList{"app-06 cpu", "app-14 disk", "app-23 memory", "app-31 disk"}));
+        QVERIFY(report.risks.join(' ').contains("app-31"));
+        QVERIFY(isFinite(report));
+        QCOMPARE(findTable(report, "nodes")->rows.size(), 40);
+        QCOMPARE(findTable(report, "simulated-schedulers")->rows.size(), 2);
+
+        QJsonObject withoutReplay = report.json;
+        QVERIFY(withoutReplay.take("simulated_replay").isObject());
+        QCOMPARE(answer("health", sampleFleet()).json, withoutReplay);
+    }
+
+    void deratingChangesWhatPlacementAndAutoscaleAnswer()
+    {
+        // All four workloads just share a server, and demand just fits on five.
+        QJsonObject scenario = sampleFleet({"server_classes[gen2].count=0", "server_classes.slots=4"});
+        QJsonObject tier = readScenarioFile(test::writeSmallTier(m_scratch));
+        visitTraces(tier, [&](TraceRef& reference) { reference.trace = m_scratch.path(reference.trace); });
+        scenario["workloads"] = tier["workloads"];
+        scenario["placement"] = tier["placement"];
+        setValue(scenario, "server_classes[gen1].stages", valueAt(tier, "server_classes.stages"));
+        setValue(scenario, "server_classes[gen1].preemptive", true);
+        scenario["demand"] =
+            QJsonArray{QJsonObject{{"trace", m_scratch.write("demand.csv", "time_s,web\n0,60\n60,60\n")}}};
+
+        const Report health = answer("health", scenario);
+        QCOMPARE(health.proposals.size(), 1);
+        const QJsonObject derated = withProposal(scenario, health.proposals[0]);
+        const double factor = valueAt(derated, "server_classes[gen1].capacity_derating").toDouble();
+        QVERIFY(factor > 0.57 && factor < 0.64); // the generator gives the old class a speed of 0.62
+        QCOMPARE(valueAt(derated, "server_classes[gen1].capacity").toDouble(), 16 * factor);
+
+        QCOMPARE(answer("place", scenario).json["servers"].toInt(), 1);
+        QCOMPARE(answer("place", derated).json["servers"].toInt(), 2);
+        QCOMPARE(answer("autoscale", scenario).json["peak_active"].toInt(), 5);
+        QCOMPARE(answer("autoscale", derated).json["peak_active"].toInt(), 8);
+        QVERIFY(answer("health", derated).proposals.empty());
+    }
+
+    void deratingNeverCountsASlownessTwice()
+    {
+        const auto deratedCapacity = [](const QStringList& settings) {
+            const QJsonObject scenario = sampleFleet(settings);
+            return valueAt(withProposal(scenario, answer("health", scenario).proposals.at(0)),
+                           "server_classes[gen1].capacity")
+                .toDouble();
+        };
+        const double once = deratedCapacity({});
+        QCOMPARE(deratedCapacity({"server_classes[gen1].capacity=12", "server_classes[gen1].capacity_derating=0.75"}),
+                 once);
+        QVERIFY(std::abs(deratedCapacity({"server_classes[gen1].capacity=12"}) - once) < 0.2);
+        QVERIFY(deratedCapacity({"server_classes[gen1].capacity=8"}) > 7.7);
+    }
+
+    void whatIsMissingIsSaidAndNotInvented()
+    {
+        const QString path = m_scratch.write("idle.csv", "time_s,node,class,cpu_idle_pct\n0,a,x,40\n0,b,x,20\n");
+        const Report report = answer("health", {{"health", QJsonObject{{"nodes", path}}}}, Depth::Full);
+        QCOMPARE(measured(report, "scores"), QStringList{"cpu"});
+        QCOMPARE(measured(report, "quality"), QStringList{});
+        for (const char* text : {"run_queue", "ipc", "mem_used_mb", "scenario lacks: x", "were not looked for"})
+            QVERIFY2(mentions(report, text), text);
+        QVERIFY(std::holds_alternative<std::monostate>(findFigure(report, "anomalies")->value));
+        QVERIFY(report.proposals.empty());
+        QVERIFY(isFinite(report));
+    }
+
+    void badInputNamesTheField()
+    {
+        QVERIFY(test::errorOf([] { answer("health", {}); }).contains("health.nodes"));
+        QVERIFY(test::errorOf([] {
+                    answer("health", sampleFleet({"health.default_class=gen9"}));
+                }).contains("health.default_class"));
+    }
+
+    void recordedTelemetryScoresWhatItHas_data()
+    {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QStringList>("scores");
+        QTest::addColumn<QStringList>("quality");
+        QTest::addColumn<QString>("missing");
+        const QStringList all{"cpu", "memory", "disk", "network"};
+        QTest::newRow("Google") << "google2011_task_usage_sample.csv.gz" << all.first(3) << all.first(1) << "net_mb_s";
+        QTest::newRow("Alibaba") << "alibaba-machine_usage.csv.gz" << all << QStringList() << "ipc";
+        QTest::newRow("sysstat") << "sadf-d.txt" << all << QStringList() << "page_faults_s";
+    }
+
+    void recordedTelemetryScoresWhatItHas()
+    {
+        NEED_RECORDED_DATA();
+        QFETCH(QString, file);
+        QFETCH(QString, missing);
+        const QJsonObject settings{{"nodes", test::recordedPath("telemetry/" + file)}};
+        const Report report = answer("health", {{"health", settings}}, Depth::Full);
+        QTEST(measured(report, "scores"), "scores");
+        QTEST(measured(report, "quality"), "quality");
+        QVERIFY(mentions(report, missing));
+        QVERIFY(report.json["anomalies"].toArray().isEmpty());
+        QVERIFY(isFinite(report));
+    }
+
+private:
+    test::Scratch m_scratch;
+};
+
+QTEST_GUILESS_MAIN(HealthStudyTest)
+#include "health_study_test.moc"
