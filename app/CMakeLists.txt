@@ -6,8 +6,8 @@ target_link_libraries(headroom-cli PRIVATE headroom_cli)
 target_precompile_headers(headroom-cli REUSE_FROM pch_widgets)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
-file(GLOB embedded CONFIGURE_DEPENDS ${resources}/*.json ${resources}/icons/*-256.png)
-qt_add_resources(headroom_window resources PREFIX / BASE ${resources} FILES ${embedded})
+qt_add_resources(headroom_window resources PREFIX / BASE ${resources}
+    FILES ${resources}/server-catalog.json ${resources}/icons/headroom-256.png)
 add_executable(headroom window/main.cpp)
 target_link_libraries(headroom PRIVATE headroom_window)
 target_precompile_headers(headroom REUSE_FROM pch_widgets)

@@ -3,38 +3,12 @@
 #include "views/editors/record_table.h"
 #include "views/editors/widgets.h"
 #include "views/pages/page_header.h"
+#include "views/pages/traces/trace_edits.h"
 
 #include <QMenu>
 #include <QStackedWidget>
 
 namespace headroom {
-namespace {
-
-constexpr double firstSloMs = 200;
-
-// An entry for each of the trace's workloads that the scenario lacks, with the SLO of its last workload.
-QJsonArray missingWorkloads(const QJsonArray& workloads, const StoredTrace& trace)
-{
-    QSet<QString> members;
-    QSet<QString> names;
-    for (const auto& item : workloads) {
-        const QJsonObject workload = item.toObject();
-        names << workload["name"].toString();
-        if (workload["trace"] == trace.name)
-            members << workload["member"].toString();
-    }
-    QJsonArray missing;
-    const double sloMs = workloads.isEmpty() ? firstSloMs : workloads.last()["slo_ms"].toDouble();
-    for (const QString& member : trace.info.members)
-        if (!members.contains(member) && !members.contains(QString()))
-            missing.append(QJsonObject{{"name", names.contains(member) ? trace.name + '/' + member : member},
-                                       {"trace", trace.name},
-                                       {"member", member},
-                                       {"slo_ms", sloMs}});
-    return missing;
-}
-
-} // namespace
 
 WorkloadsPage::WorkloadsPage(Workspace& workspace, QWidget* parent) : QWidget(parent), m_workspace(workspace)
 {
@@ -77,15 +51,16 @@ WorkloadsPage::WorkloadsPage(Workspace& workspace, QWidget* parent) : QWidget(pa
 void WorkloadsPage::fillTraceMenu(QMenu& menu)
 {
     menu.clear();
-    const QJsonArray workloads = m_workspace.scenario().json["workloads"].toArray();
+    const QJsonObject scenario = m_workspace.scenario().json;
     for (const StoredTrace& trace : m_workspace.project().traces) {
-        const QJsonArray missing =
-            trace.info.kind == TraceKind::Requests ? missingWorkloads(workloads, trace) : QJsonArray();
+        if (trace.info.kind != TraceKind::Requests)
+            continue;
+        const QJsonArray missing = missingWorkloads(scenario, trace.name, trace.info.members, usualSloMs(scenario));
         if (missing.isEmpty())
             continue;
         menu.addAction(plainCaption(trace.name) + " (" + QString::number(missing.size()) + ')', this, [=, this] {
             m_workspace.editScenario(tr("Add Workloads"), [&](QJsonObject& json) {
-                QJsonArray all = workloads;
+                QJsonArray all = scenario["workloads"].toArray();
                 for (const auto& workload : missing)
                     all.append(workload);
                 json["workloads"] = all;

@@ -1,4 +1,6 @@
 #include "core/placement/export/enforcement.h"
+
+#include "core/curve/curve_cache.h"
 #include "core/placement/guaranteed/footprint.h"
 #include "core/placement/levels.h"
 
