@@ -60,21 +60,29 @@ void validateList(const Field& field, const QJsonValue& value, const QString& pa
     }
 }
 
+// Takes a number as a spreadsheet shows it: with the field's unit, in groups of three, or a share as a percentage.
 // Text that is no number stays text, for validate() to refuse. "1,500" is such text: it has two readings.
-QJsonValue parseNumber(QString text)
+QJsonValue parseNumber(const Field& field, const QString& typed)
 {
     static const QRegularExpression decimalComma(R"(^-?(\d+,(\d{1,2}|\d{4,})|0,\d+)$)");
+    static const QRegularExpression grouped(R"(^-?\d{1,3}((\h\d{3})+|(,\d{3}){2,}|,\d{3}(?=\.))(\.\d+)?$)");
+    static const QRegularExpression groupMarks(R"([,\h])");
+    const bool isShare = field.unit.isEmpty() && typed.endsWith('%');
+    const QString suffix = isShare ? "%" : field.unit;
+    QString text = (typed.endsWith(suffix) ? typed.chopped(suffix.size()) : typed).trimmed();
     if (decimalComma.match(text).hasMatch())
         text.replace(',', '.');
+    else if (grouped.match(text).hasMatch())
+        text.remove(groupMarks);
     bool isNumber = false;
-    const double number = text.toDouble(&isNumber);
-    return isNumber && std::isfinite(number) ? QJsonValue(number) : QJsonValue(text);
+    const double number = (isShare ? text + "e-2" : text).toDouble(&isNumber);
+    return isNumber && std::isfinite(number) ? QJsonValue(number) : QJsonValue(typed);
 }
 
 QJsonValue parseUnchecked(const Field& field, const QString& text)
 {
     if (field.type == Type::Number || field.type == Type::Integer)
-        return parseNumber(text);
+        return parseNumber(field, text);
     if (field.type == Type::Text || field.type == Type::Choice || field.type == Type::Date)
         return text;
     if (field.type == Type::Flag) {
@@ -91,7 +99,7 @@ QJsonValue parseUnchecked(const Field& field, const QString& text)
     QJsonArray items;
     QJsonObject pairs;
     for (const QString& item : text.split(field.type == Type::Numbers ? betweenNumbers : betweenTexts)) {
-        items.append(field.type == Type::Numbers ? parseNumber(item) : item);
+        items.append(field.type == Type::Numbers ? parseNumber(field, item) : item);
         pairs[item.section('=', 0, 0).trimmed()] = item.section('=', 1).trimmed();
     }
     return field.type == Type::TextMap ? QJsonValue(pairs) : QJsonValue(items);

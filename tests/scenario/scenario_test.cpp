@@ -43,6 +43,20 @@ class ScenarioTest : public QObject {
 private slots:
     void everyFieldHasHelpAndAValidDefault() { checkDeclarations(scenarioFields()); }
 
+    void numbersAreTakenAsASpreadsheetShowsThem()
+    {
+        const Field& slo = fieldAt("workloads.slo_ms");
+        const QList<std::pair<QString, double>> cases{{"200 ms", 200},     {"0,5", 0.5},
+                                                      {"1 500", 1500},     {"1\u202f500ms", 1500},
+                                                      {"1,500.5", 1500.5}, {"1,500,000", 1.5e6}};
+        for (const auto& [text, number] : cases)
+            QCOMPARE(parseValue(slo, text, "SLO"), number);
+        for (const char* text : {"1,500", "2 s", "20%", "1 50", "ms"})
+            QVERIFY2(test::errorOf([&] { parseValue(slo, text, "SLO"); }).contains(text), text);
+        QCOMPARE(parseValue(fieldAt("placement.margin"), "7%", {}), 0.07);
+        QCOMPARE(parseValue(fieldAt("workloads.percentile"), "99.9%", {}), 99.9);
+    }
+
     void readsValuesAndDefaults()
     {
         const Scenario scenario = parseScenario(twoWorkloads());

@@ -8,6 +8,7 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMenu>
+#include <QMenuBar>
 #include <QTabBar>
 #include <QTableView>
 #include <QTest>
@@ -138,7 +139,10 @@ void Driver::clickTab(const QString& textStart)
 
 void Driver::trigger(const QString& actionStart)
 {
-    triggerAmong(m_window->findChildren<QAction*>(), actionStart);
+    QList<QAction*> actions;
+    for (const QAction* title : m_window->menuBar()->actions())
+        actions << title->menu()->actions();
+    triggerAmong(actions + m_window->findChildren<QAction*>(), actionStart);
     settle();
 }
 

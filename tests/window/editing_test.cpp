@@ -95,7 +95,8 @@ private slots:
     void editsReachTheRowShownWhenFiltered()
     {
         m_user->goTo("Workloads");
-        m_user->type("Filter", "c.csv");
+        m_user->typeIntoCell("Workloads", 2, "Keep apart", "rack");
+        m_user->type("Filter", "rack");
         m_user->typeIntoCell("Workloads", 0, "SLO", "77");
         QCOMPARE(value("workloads[c].slo_ms"), 77);
         m_user->click("Remove");
@@ -129,7 +130,7 @@ private slots:
         QCOMPARE(value("server_classes[new].stages[0].bytes_per_s"), 5e6);
         m_user->clickTab("disk");
         m_user->click("Remove Class");
-        QCOMPARE(m_user->cell("Stages", 0, "Rate"), "5000000");
+        QCOMPARE(m_user->cell("Stages", 0, "Rate"), "5\u202f000\u202f000");
     }
 
     void scenariosAreClonedRenamedAndDeleted()

@@ -101,7 +101,7 @@ public:
             const int width =
                 isAcross ? room.width() / std::max<int>(1, static_cast<int>(ticks.at.size())) - 6 : room.width() / 3;
             for (QString& label : ticks.labels)
-                label = fitLabel(label, metrics, width, isAcross);
+                label = fitLabel(label, metrics, width, isAcross).trimmed();
         }
         at = ticks.at;
         if (subTicks)

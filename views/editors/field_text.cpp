@@ -2,6 +2,8 @@
 
 #include "views/editors/widgets.h"
 
+#include <QLocale>
+
 namespace headroom {
 
 QString labelOf(const Field& field)
@@ -19,6 +21,17 @@ QString summaryOf(const Field& field, const QJsonValue& value)
     if (field.type == Field::Type::Records)
         return value.toArray().isEmpty() ? tr("none") : counted(value.toArray().size(), tr("%1 row"), tr("%1 rows"));
     return valueText(field.type == Field::Type::Trace && value.isObject() ? value["trace"] : value);
+}
+
+QString groupedText(const Field& field, const QJsonValue& value)
+{
+    constexpr double leastGrouped = 10'000;
+    constexpr QChar narrowSpace(0x202f);
+    if (!value.isDouble() || std::abs(value.toDouble()) < leastGrouped)
+        return summaryOf(field, value);
+    return QLocale(QLocale::English)
+        .toString(value.toDouble(), 'f', QLocale::FloatingPointShortest)
+        .replace(',', narrowSpace);
 }
 
 bool isPicked(const Field& field)

@@ -10,6 +10,8 @@ QString labelOf(const Field& field);
 QString tooltipOf(const Field& field);
 // A value in a cell or on a button; a list is given by its length.
 QString summaryOf(const Field& field, const QJsonValue& value);
+// The same to be read, not edited: a long number is in groups of three digits.
+QString groupedText(const Field& field, const QJsonValue& value);
 
 // Whether the field is picked from choicesOf(), and not typed.
 bool isPicked(const Field& field);

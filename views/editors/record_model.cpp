@@ -77,6 +77,7 @@ QVariant RecordModel::data(const QModelIndex& index, int role) const
     const QJsonValue value = isDefault ? column.fallback : written;
     switch (role) {
     case Qt::DisplayRole:
+        return groupedText(column, value);
     case Qt::EditRole:
         return summaryOf(column, value);
     case sortRole:

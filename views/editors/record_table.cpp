@@ -71,6 +71,7 @@ RecordTable::RecordTable(Workspace& workspace, const QString& path, QWidget* par
 {
     m_shown->setSourceModel(m_model);
     m_shown->setSortRole(RecordModel::sortRole);
+    m_shown->setFilterRole(Qt::EditRole);
     m_shown->setFilterKeyColumn(-1);
     m_shown->setFilterCaseSensitivity(Qt::CaseInsensitive);
 
@@ -182,7 +183,7 @@ void RecordTable::copy() const
     std::map<int, std::map<int, QString>> rows;
     for (const QModelIndex& shown : m_view->selectionModel()->selectedIndexes()) {
         const bool isNumber = shown.data(RecordModel::sortRole).typeId() == QMetaType::Double;
-        const QString text = shown.data().toString();
+        const QString text = shown.data(Qt::EditRole).toString();
         rows[shown.row()][shown.column()] = isNumber ? text : spreadsheetCell(text, '\t');
     }
     QString block;

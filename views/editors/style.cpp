@@ -4,12 +4,15 @@
 #include <QPainter>
 #include <QProxyStyle>
 #include <QStyleOption>
+#include <QTableView>
 #include <QToolTip>
 
 namespace headroom {
 namespace {
 
 constexpr double cornerRadius = 4;
+constexpr int cellPadding = 7;
+constexpr int scrollBarWidth = 12;
 
 bool hasKeyboardFocus(const QStyleOption& option)
 {
@@ -77,13 +80,46 @@ public:
         }
     }
 
+    // A scroll bar is a slim handle, without arrows or groove.
+    void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
+                            const QWidget* widget) const override
+    {
+        if (control != CC_ScrollBar)
+            return QProxyStyle::drawComplexControl(control, option, painter, widget);
+        const Theme& theme = themeOf(option->palette);
+        const bool isInUse = option->state.testAnyFlags(State_MouseOver | State_Sunken);
+        const QColor color = theme.tint(theme.mutedText, isInUse ? 0.75 : 0.45);
+        painter->fillRect(option->rect, option->palette.window());
+        drawBox(*painter, subControlRect(control, option, SC_ScrollBarSlider, widget).adjusted(3, 3, -3, -3), color,
+                color);
+    }
+
+    QRect subControlRect(ComplexControl control, const QStyleOptionComplex* option, SubControl part,
+                         const QWidget* widget) const override
+    {
+        const auto* bar = qstyleoption_cast<const QStyleOptionSlider*>(option);
+        if (control != CC_ScrollBar || !bar)
+            return QProxyStyle::subControlRect(control, option, part, widget);
+        // Measured as a longer bar, whose arrows lie beyond the ends of this one.
+        const QPoint arrow = bar->orientation == Qt::Vertical ? QPoint(0, scrollBarWidth) : QPoint(scrollBarWidth, 0);
+        QStyleOptionSlider longer = *bar;
+        longer.rect.setBottomRight(bar->rect.bottomRight() + 2 * arrow);
+        return QProxyStyle::subControlRect(control, &longer, part, widget).translated(-arrow);
+    }
+
+    QRect subElementRect(SubElement element, const QStyleOption* option, const QWidget* widget) const override
+    {
+        const QRect area = QProxyStyle::subElementRect(element, option, widget);
+        return element == SE_LineEditContents ? area.adjusted(3, 0, -3, 0) : area;
+    }
+
     QSize sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& contents,
                            const QWidget* widget) const override
     {
         const QSize size = QProxyStyle::sizeFromContents(type, option, contents, widget);
         if (type == CT_PushButton || type == CT_TabBarTab)
             return size + QSize(type == CT_PushButton ? 10 : 0, 4);
-        return type == CT_LineEdit || type == CT_ComboBox || type == CT_HeaderSection ? size + QSize(0, 4) : size;
+        return type == CT_LineEdit || type == CT_ComboBox ? size + QSize(0, 4) : size;
     }
 
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
@@ -93,11 +129,17 @@ public:
         if (hint == SH_ComboBox_AllowWheelScrolling || hint == SH_DialogButtonBox_ButtonsHaveIcons ||
             hint == SH_ComboBox_Popup || hint == SH_TabBar_AllowWheelScrolling || hint == SH_EtchDisabledText)
             return 0;
+        if (hint == SH_Table_GridLineColor && option)
+            return static_cast<int>(themeOf(option->palette).line.rgba());
         return QProxyStyle::styleHint(hint, option, widget, data);
     }
 
     int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override
     {
+        if (metric == PM_HeaderMargin || (metric == PM_FocusFrameHMargin && qobject_cast<const QTableView*>(widget)))
+            return metric == PM_HeaderMargin ? cellPadding : cellPadding - 1;
+        if (metric == PM_ScrollBarExtent)
+            return scrollBarWidth;
         return metric == PM_TabBarTabShiftVertical ? 0 : QProxyStyle::pixelMetric(metric, option, widget);
     }
 };

@@ -89,7 +89,7 @@ void fitColumns(QTableView& view)
     const int widest = 50 * view.fontMetrics().averageCharWidth();
     view.resizeColumnsToContents();
     for (int column = 0; column < view.model()->columnCount(); ++column)
-        view.setColumnWidth(column, std::min(widest, view.columnWidth(column) + 6));
+        view.setColumnWidth(column, std::min(widest, view.columnWidth(column) + 2));
 }
 
 Card::Card(QWidget* content, Mood mood) : m_column(new QVBoxLayout(this)), m_mood(mood)
