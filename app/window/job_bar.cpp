@@ -19,24 +19,27 @@ QWidget* makeJobBar(JobRunner& jobs)
     bar->setFixedSize(160, 8);
     QPushButton* cancel = makeButton(tr("Cancel"), [&jobs] { jobs.cancelLabelled(); });
 
-    auto* widget = new QWidget;
-    auto* row = new QHBoxLayout(widget);
-    row->setContentsMargins(0, 0, 8, 0);
+    auto* row = new QHBoxLayout;
     row->setSpacing(10);
     row->addWidget(text);
     row->addWidget(bar);
     row->addWidget(cancel);
-    widget->setFixedHeight(cancel->sizeHint().height());
+    auto* card = new Card;
+    card->column().setContentsMargins(12, 6, 6, 6);
+    card->column().addLayout(row);
+    auto* widget = new QWidget;
+    auto* frame = new QHBoxLayout(widget);
+    frame->setContentsMargins(0, 0, pageMargin, 8);
+    frame->addWidget(card);
 
     const auto refresh = [=, &jobs] {
         const JobRunner::Status status = jobs.status();
         text->setText(status.running > 1 ? tr("%1 (and %2 more)").arg(status.text, QString::number(status.running - 1))
                                          : status.text);
         bar->setValue(qRound(status.done * barSteps));
-        bar->setVisible(status.running > 0);
-        cancel->setVisible(status.running > 0);
+        widget->setVisible(status.running > 0);
     };
-    refresh();
+    widget->hide();
     QObject::connect(&jobs, &JobRunner::statusChanged, widget, refresh);
     return widget;
 }

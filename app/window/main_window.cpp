@@ -21,14 +21,8 @@
 #include <QMimeData>
 #include <QSettings>
 #include <QStackedWidget>
-#include <QStatusBar>
 
 namespace headroom {
-namespace {
-
-constexpr int statusMessageMs = 4000;
-
-} // namespace
 
 MainWindow::MainWindow()
     : m_session(m_document, this), m_scenarioMenu(new ScenarioMenu(m_document, this)), m_screens(new QStackedWidget)
@@ -42,13 +36,13 @@ MainWindow::MainWindow()
     m_screens->addWidget(m_pages);
 
     setCentralWidget(new QWidget);
-    auto* column = new QVBoxLayout(centralWidget());
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addWidget(makeBanner());
-    column->addWidget(m_screens, 1);
-    statusBar()->setSizeGripEnabled(false);
-    statusBar()->addPermanentWidget(makeJobBar(m_document.jobs()));
+    auto* grid = new QGridLayout(centralWidget());
+    grid->setContentsMargins({});
+    grid->setSpacing(0);
+    grid->addWidget(makeBanner(), 0, 0);
+    grid->addWidget(m_screens, 1, 0);
+    grid->addWidget(makeJobBar(m_document.jobs()), 1, 0, Qt::AlignBottom | Qt::AlignRight); // floats over the page
+    grid->setRowStretch(1, 1);
     addFileMenu();
     addOtherMenus();
     for (QAction* action : m_needProject)
@@ -63,8 +57,6 @@ MainWindow::MainWindow()
     connect(&m_document, &Workspace::changed, this, &MainWindow::leaveStartScreen);
     connect(&m_document.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::updateTitle);
     connect(&m_session, &ProjectSession::opened, this, &MainWindow::updateTitle);
-    connect(&m_session, &ProjectSession::saved, this,
-            [this] { statusBar()->showMessage(tr("Saved"), statusMessageMs); });
 
     updateTitle();
     if (!restoreGeometry(QSettings().value("geometry").toByteArray()))

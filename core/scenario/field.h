@@ -25,7 +25,7 @@ using Fields = std::vector<Field>;
 struct Field {
     enum class Type { Number, Integer, Flag, Text, Choice, Date, Numbers, Texts, TextMap, Record, Records, Trace };
     // What the text of a Text field names, so that an editor can offer the choices.
-    enum class Names { Nothing, Trace, ServerClass };
+    enum class Names { Nothing, Trace, ServerClass, Workload };
 
     QString key;
     QString label;

@@ -121,7 +121,8 @@ void describe(Record<Candidate>& record)
                {.key = "name", .label = tr("New workload"), .help = tr("What it is called in results.")});
     record.add(&Candidate::like, {.key = "like",
                                   .label = tr("Looks like"),
-                                  .help = tr("The workload whose traffic it will have, in place of a trace.")});
+                                  .help = tr("The workload whose traffic it will have, in place of a trace."),
+                                  .names = Field::Names::Workload});
     record.add(&Candidate::source,
                {.key = "trace", .label = tr("Trace"), .help = tr("Its own requests, unless it is a look-alike.")});
     record.add(&Candidate::sloMs, {.key = "slo_ms",
@@ -159,8 +160,11 @@ void describe(Record<Candidate>& record)
 
 void describe(Record<WorkloadEvent>& record)
 {
-    record.add(&WorkloadEvent::workload,
-               {.key = "workload", .label = tr("Workload"), .help = tr("Which workload, by name."), .required = true});
+    record.add(&WorkloadEvent::workload, {.key = "workload",
+                                          .label = tr("Workload"),
+                                          .help = tr("Which workload, by name."),
+                                          .required = true,
+                                          .names = Field::Names::Workload});
     record.add(&WorkloadEvent::event, {.key = "event",
                                        .label = tr("Event"),
                                        .help = tr("Whether it comes or goes; leave and depart mean the same."),

@@ -180,7 +180,8 @@ void Driver::typeIntoCell(const QString& table, int row, const QString& header, 
     if (view.currentIndex() != index || !view.selectionModel()->isSelected(index))
         clickCell(view, index);
     QTest::keyClick(&view, Qt::Key_F2);
-    auto* editor = qobject_cast<QLineEdit*>(view.indexWidget(index));
+    const auto* picker = qobject_cast<QComboBox*>(view.indexWidget(index));
+    auto* editor = picker ? picker->lineEdit() : qobject_cast<QLineEdit*>(view.indexWidget(index));
     if (!editor)
         giveUp(header + " is not typed into");
     replaceText(*editor, text);

@@ -6,7 +6,7 @@
 
 #include <QAbstractItemModelTester>
 #include <QClipboard>
-#include <QInputDialog>
+#include <QComboBox>
 #include <QTableView>
 #include <QTest>
 
@@ -117,6 +117,12 @@ private slots:
         table.sort(0, Qt::DescendingOrder);
         QCOMPARE(table.excerpt({0, 1, 2, 3}).rows,
                  (std::vector<std::vector<Value>>{{100.0}, {10.0}, {9.0}, {Value()}}));
+    }
+
+    void aTraceThatIsNotChosenIsNotShownAsChosen()
+    {
+        m_user->goTo("Auction");
+        QCOMPARE(m_user->find<QComboBox>("auction.bids").currentText(), "–");
     }
 
     void aServerClassStartsFromTheCatalog()

@@ -38,6 +38,7 @@ protected:
     {
         const QRectF visible = clipRect();
         painter->setFont(m_plot.font());
+        std::vector<std::pair<QRectF, QString>> labels;
         for (const Tile& tile : m_plot.shapes().tiles) {
             const QRectF whole = m_plot.pixelsOf(tile);
             // A hair of room sets a tile off from its neighbour; cells overlap by one, or a PDF would show seams.
@@ -49,8 +50,9 @@ protected:
             if (!tile.inside.isEmpty() && shown.width() > 16)
                 drawInside(*painter, tile, shown);
             if (!tile.beyond.isEmpty())
-                drawBeyond(*painter, tile, whole);
+                labels.emplace_back(placeBeyond(painter->fontMetrics(), tile.beyond, whole), tile.beyond);
         }
+        drawAllOrNone(*painter, labels);
     }
 
 private:
@@ -64,20 +66,32 @@ private:
         painter.drawText(area, Qt::AlignCenter | Qt::TextDontClip, firstLine);
     }
 
-    void drawBeyond(QPainter& painter, const Tile& tile, const QRectF& bar) const
+    QRectF placeBeyond(const QFontMetrics& metrics, const QString& text, const QRectF& bar) const
     {
-        const QSizeF size = painter.fontMetrics().size(Qt::TextSingleLine, tile.beyond);
-        const bool horizontal = m_plot.shapes().horizontal;
-        if (horizontal ? bar.height() + 4 < size.height() : bar.width() + 6 < size.width())
-            return;
-        QRectF area({}, size);
+        QRectF area({}, QSizeF(metrics.horizontalAdvance(text) + 2, metrics.ascent()));
         area.moveCenter(bar.center());
-        if (horizontal)
-            area.moveLeft(bar.right() + 4);
+        if (m_plot.shapes().horizontal)
+            area.moveLeft(bar.right() + 3);
         else
-            area.moveBottom(bar.top() - 1);
+            area.moveBottom(bar.top() - 3);
+        return area;
+    }
+
+    // Labels that would run into their neighbours are left to the hover text.
+    void drawAllOrNone(QPainter& painter, std::vector<std::pair<QRectF, QString>> labels) const
+    {
+        const auto spanOf = [this](const auto& label) {
+            const QRectF& area = label.first;
+            return m_plot.shapes().horizontal ? std::pair(area.top(), area.bottom())
+                                              : std::pair(area.left(), area.right());
+        };
+        std::ranges::sort(labels, {}, spanOf);
+        if (std::ranges::adjacent_find(
+                labels, [](auto one, auto next) { return one.second > next.first; }, spanOf) != labels.end())
+            return;
         painter.setPen(m_plot.theme().text);
-        painter.drawText(area, Qt::AlignCenter | Qt::TextDontClip, tile.beyond);
+        for (const auto& [area, text] : labels)
+            painter.drawText(area, Qt::AlignCenter | Qt::TextDontClip, text);
     }
 
     Plot& m_plot;

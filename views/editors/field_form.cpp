@@ -132,7 +132,7 @@ QWidget* FieldForm::makePicker(const QString& path, const Field& field)
         if (!chosen.isEmpty() && !choices.contains(chosen))
             choices << chosen;
         picker->clear();
-        if (valueText(field.fallback).isEmpty())
+        if (summaryOf(field, field.fallback).isEmpty())
             picker->addItem("–", QString());
         for (const QString& choice : choices)
             picker->addItem(choice, choice);

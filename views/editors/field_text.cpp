@@ -43,9 +43,11 @@ bool isPicked(const Field& field)
 QStringList choicesOf(const Field& field, const Workspace& workspace)
 {
     QStringList choices = field.choices;
-    if (field.names == Field::Names::ServerClass) {
-        for (const auto& serverClass : workspace.scenario().json["server_classes"].toArray())
-            choices << serverClass.toObject().value("name").toString();
+    if (field.names == Field::Names::ServerClass || field.names == Field::Names::Workload) {
+        const char* list = field.names == Field::Names::Workload ? "workloads" : "server_classes";
+        for (const auto& entry : workspace.scenario().json[list].toArray())
+            choices << entry.toObject().value("name").toString(entry.toObject().value("member").toString());
+        choices.removeAll(QString());
     } else if (field.type == Field::Type::Trace || field.names == Field::Names::Trace) {
         for (const StoredTrace& trace : workspace.project().traces)
             choices << trace.name;

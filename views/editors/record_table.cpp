@@ -35,6 +35,8 @@ public:
         if (!isPicked(field) && field.type != Field::Type::Flag)
             return new QLineEdit(parent);
         auto* picker = new QComboBox(parent);
+        // An entry for a whole trace stands for workloads that the scenario does not list.
+        picker->setEditable(field.names == Field::Names::Workload);
         if (!field.required)
             picker->addItem({});
         picker->addItems(isPicked(field) ? choicesOf(field, m_workspace) : QStringList{"true", "false"});

@@ -109,6 +109,11 @@ public:
 
     QRect subElementRect(SubElement element, const QStyleOption* option, const QWidget* widget) const override
     {
+        // A header's sort arrow stands above its title, so that it takes no width.
+        if (element == SE_HeaderArrow)
+            return {option->rect.center().x() - 4, option->rect.top() - 3, 9, 9};
+        if (element == SE_HeaderLabel)
+            return option->rect.adjusted(cellPadding, 0, -cellPadding, 0);
         const QRect area = QProxyStyle::subElementRect(element, option, widget);
         return element == SE_LineEditContents ? area.adjusted(3, 0, -3, 0) : area;
     }
@@ -117,6 +122,9 @@ public:
                            const QWidget* widget) const override
     {
         const QSize size = QProxyStyle::sizeFromContents(type, option, contents, widget);
+        if (const auto* header = qstyleoption_cast<const QStyleOptionHeader*>(option);
+            header && type == CT_HeaderSection)
+            return {header->fontMetrics.size(0, header->text).width() + 2 * cellPadding + 2, size.height()};
         if (type == CT_PushButton || type == CT_TabBarTab)
             return size + QSize(type == CT_PushButton ? 10 : 0, 4);
         return type == CT_LineEdit || type == CT_ComboBox ? size + QSize(0, 4) : size;

@@ -84,7 +84,8 @@ StudyPage::StudyPage(Workspace& workspace, const QString& key, QWidget* parent)
 
     connect(m_empty, &EmptyState::activated, this, [this] {
         if (m_workspace.state(m_workspace.scenario().id, *m_study).lacking)
-            return emit m_workspace.importRequested({});
+            return m_workspace.project().traces.empty() ? emit m_workspace.importRequested({})
+                                                        : emit m_workspace.pageRequested("servers");
         m_workspace.forgetErrors();
         m_workspace.run(m_workspace.scenario().id, *m_study);
     });
@@ -154,11 +155,14 @@ void StudyPage::refresh()
 
 void StudyPage::showLack(const Workspace::StudyState& state)
 {
+    const bool hasServers = !m_workspace.scenario().json["server_classes"].toArray().isEmpty();
     if (state.running)
         m_empty->setMessage(m_study->question, tr("Working…"));
     else if (state.lacking)
         m_empty->setMessage(m_study->question, state.error,
-                            m_workspace.project().traces.empty() ? tr("Import Traces…") : QString());
+                            m_workspace.project().traces.empty() ? tr("Import Traces…")
+                            : hasServers                         ? QString()
+                                                                 : tr("Go to Servers"));
     else
         m_empty->setMessage(state.cancelled ? m_study->question : tr("This study could not run"), state.error,
                             tr("Run Again"));

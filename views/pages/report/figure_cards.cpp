@@ -4,12 +4,13 @@
 
 namespace headroom {
 
-FigureCard::FigureCard(const Figure& figure)
-    : m_value(plainLabel(display(figure.value, figure.unit), TextStyle::Figure)), m_fullSize(m_value->font())
+FigureCard::FigureCard(const Figure& figure, TextStyle style)
+    : m_value(plainLabel(display(figure.value, figure.unit), style)), m_fullSize(m_value->font())
 {
     setObjectName(figure.key);
     setAccessibleName(figure.label + ": " + m_value->text());
     setToolTip(plainTooltip(figure.help));
+    m_value->setWordWrap(false);
     m_value->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_value->setFixedHeight(m_value->sizeHint().height());
     m_value->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -33,7 +34,7 @@ void FigureCard::resizeEvent(QResizeEvent* /*event*/)
     m_value->setFont(font);
 }
 
-QWidget* makeFigureCards(const std::vector<Figure>& figures)
+QWidget* makeFigureCards(const std::vector<Figure>& figures, TextStyle style)
 {
     constexpr int mostInRow = 5;
     auto* holder = new QWidget;
@@ -44,7 +45,7 @@ QWidget* makeFigureCards(const std::vector<Figure>& figures)
     const int rows = std::max(1, (count + mostInRow - 1) / mostInRow);
     const int columns = std::max(3, (count + rows - 1) / rows);
     for (int i = 0; i < count; ++i)
-        grid->addWidget(new FigureCard(figures[i]), i / columns, i % columns);
+        grid->addWidget(new FigureCard(figures[i], style), i / columns, i % columns);
     for (int column = 0; column < columns; ++column)
         grid->setColumnStretch(column, 1);
     return holder;

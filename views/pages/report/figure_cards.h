@@ -10,7 +10,7 @@ class FigureCard : public Card {
     Q_OBJECT
 
 public:
-    explicit FigureCard(const Figure& figure);
+    explicit FigureCard(const Figure& figure, TextStyle style = TextStyle::Figure);
 
     QString valueText() const { return m_value->text(); }
 
@@ -23,6 +23,6 @@ private:
 };
 
 // Cards in even rows of up to five.
-QWidget* makeFigureCards(const std::vector<Figure>& figures);
+QWidget* makeFigureCards(const std::vector<Figure>& figures, TextStyle style = TextStyle::Figure);
 
 } // namespace headroom

@@ -112,7 +112,7 @@ void ReportView::addSection(const Section& section)
     if (!section.text.isEmpty())
         m_body->addWidget(selectableLabel(section.text, TextStyle::Body));
     if (!section.figures.empty())
-        m_body->addWidget(makeFigureCards(section.figures));
+        m_body->addWidget(makeFigureCards(section.figures, TextStyle::Headline));
     if (!section.charts.empty())
         m_body->addWidget(new ChartGrid(section.charts));
 

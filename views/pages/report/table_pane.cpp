@@ -16,6 +16,8 @@ namespace headroom {
 namespace {
 
 constexpr int mostVisibleRows = 14;
+constexpr int mostWrappedRows = 100;
+constexpr int rowPadding = 10;
 
 // As tall as its rows, up to a limit, so that the page scrolls and small tables do not.
 class FittedTableView : public QTableView {
@@ -24,15 +26,20 @@ public:
     {
         setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
         connect(horizontalScrollBar(), &QScrollBar::rangeChanged, this, &QWidget::updateGeometry);
+        connect(verticalHeader(), &QHeaderView::sectionResized, this, &QWidget::updateGeometry);
     }
 
     QSize minimumSizeHint() const override { return sizeHint(); }
     QSize sizeHint() const override
     {
         const int scrollBar = horizontalScrollBar()->maximum() > 0 ? horizontalScrollBar()->sizeHint().height() : 0;
-        return {200, horizontalHeader()->sizeHint().height() + m_rows * verticalHeader()->defaultSectionSize() +
-                         scrollBar + 2 * frameWidth()};
+        const int rows =
+            m_rows < mostVisibleRows ? verticalHeader()->length() : m_rows * verticalHeader()->defaultSectionSize();
+        return {200, horizontalHeader()->sizeHint().height() + rows + scrollBar + 2 * frameWidth()};
     }
+
+protected:
+    int sizeHintForRow(int row) const override { return QTableView::sizeHintForRow(row) + rowPadding; }
 
 private:
     int m_rows;
@@ -46,13 +53,24 @@ TablePane::TablePane(std::shared_ptr<const Table> table)
     auto* model = new TableModel(table, this);
     auto* view = new FittedTableView(model->rowCount());
     view->setModel(model);
+    view->setObjectName(table->key);
     view->setAccessibleName(table->title);
     view->setSelectionBehavior(QTableView::SelectRows);
     view->setFrameShape(QFrame::NoFrame);
     setUpTable(*view);
     fitColumns(*view);
-    view->horizontalHeader()->setStretchLastSection(!table->columns.empty() &&
-                                                    table->columns.back().unit.quantity == Quantity::Text);
+    const bool endsInText = !table->columns.empty() && table->columns.back().unit.quantity == Quantity::Text;
+    view->horizontalHeader()->setStretchLastSection(false);
+    if (endsInText) {
+        // A closing sentence takes the room that is left.
+        const int last = model->columnCount() - 1;
+        view->setColumnWidth(last, std::min(view->columnWidth(last), 30 * view->fontMetrics().averageCharWidth()));
+        view->horizontalHeader()->setStretchLastSection(true);
+    }
+    if (model->rowCount() <= mostWrappedRows) {
+        view->setWordWrap(true);
+        view->verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    }
     connect(view->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& index) { emit rowPicked(index.siblingAtColumn(0).data().toString()); });
     view->setContextMenuPolicy(Qt::ActionsContextMenu);

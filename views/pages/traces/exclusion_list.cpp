@@ -54,6 +54,7 @@ ExclusionList::ExclusionList(Workspace& workspace) : m_workspace(workspace), m_r
     setWidget(content);
     setWidgetResizable(true);
     setFrameShape(QFrame::NoFrame);
+    setFocusPolicy(Qt::NoFocus);
 }
 
 void ExclusionList::showTrace(const StoredTrace& trace)
