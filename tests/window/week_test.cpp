@@ -151,6 +151,7 @@ private slots:
         user.goTo("Autoscale");
         QCOMPARE(user.figure("energy_saved_kwh"), "0.1 kWh");
         user.goTo("Compare");
+        user.clickTab("Inputs");
         QCOMPARE(user.cell("inputs", 1, "refresh"), "20");
     }
 };
