@@ -51,6 +51,4 @@ headroom_tests(window WIDGETS USES window)
 headroom_tests(cli USES store NEEDS headroom-cli)
 
 add_subdirectory(bench)
-if(HEADROOM_FUZZ)
-    add_subdirectory(fuzz)
-endif()
+add_subdirectory(fuzz)

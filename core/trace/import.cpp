@@ -1,6 +1,7 @@
 #include "core/trace/import.h"
 
 #include "core/base/parallel.h"
+#include "core/trace/members.h"
 #include "core/trace/read/readers.h"
 #include "core/trace/read/review.h"
 #include "core/trace/read/rounds.h"
@@ -37,6 +38,17 @@ bool holdsData(const Trace& trace)
            !trace.telemetry.nodeNames.isEmpty();
 }
 
+// The span of series is that of their rows, of which the first or last may have given no sample.
+void sealImported(Trace& trace)
+{
+    const TraceInfo read = trace.info;
+    seal(trace);
+    if (read.kind == TraceKind::Series) {
+        trace.info.first = read.first;
+        trace.info.last = read.last;
+    }
+}
+
 // One import, which reads its files again if their later lines show that the earlier ones were misread.
 class Import {
 public:
@@ -62,7 +74,7 @@ public:
         StreamPacker packer;
         Trace trace = read(packer, false, progress.part(0, 0.9));
         trace.streams = packer.finish(progress.part(0.9, 1));
-        seal(trace);
+        sealImported(trace);
         return trace;
     }
 
@@ -91,6 +103,7 @@ private:
             throw Error(tr("%1 holds no usable data.").arg(listed(m_paths)));
         if (const QStringList& documents = feed.walk().documents(); !documents.isEmpty())
             m_notices.add(tr("These files are taken as documents, and left out: %1.").arg(listed(documents)));
+        noteLookalikes(membersOf(trace), m_notices);
         trace.info.notices = feed.notices().texts() + m_notices.texts();
         return trace;
     }
@@ -134,7 +147,7 @@ Trace streamTrace(const QStringList& paths, const ReadOptions& options, RequestS
     Trace trace;
     try {
         trace = import.read(sink, true, progress);
-        seal(trace);
+        reading::sealImported(trace);
         if (!trace.streams.empty())
             trace.info.hash.clear(); // it would not stand for the requests
     } catch (const reading::OutOfOrder&) {

@@ -64,13 +64,13 @@ void tryFirstChunk(ImportPreview& preview, std::deque<TableFile>& files, const T
     const std::span<char> chunk = cutter.next(buffer);
     if (chunk.empty())
         return;
-    batch->read(file, chunk, scanner);
+    const bool isWhole = cutter.isDone();
+    batch->read({&file, chunk, isWhole}, scanner);
     batch->merge();
     if (!batch->times.empty())
         preview.firstTime = timeText(batch->times.front(), file.clock());
     reader->take(*batch);
 
-    const bool isWhole = cutter.next(buffer).empty();
     ReadOptions lenient = options;
     lenient.skipBad = options.skipBad || !isWhole;
     Notices notices;

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
+#include "core/trace/members.h"
 
 #include <QCryptographicHash>
 
@@ -104,6 +105,15 @@ QString kindName(TraceKind kind)
     return names.at(static_cast<std::size_t>(kind));
 }
 
+QStringList membersOf(const Trace& trace)
+{
+    QStringList names = trace.telemetry.nodeNames;
+    std::ranges::transform(trace.streams, std::back_inserter(names), &RequestStream::name);
+    std::ranges::transform(trace.curves, std::back_inserter(names), &RecordedCurves::name);
+    std::ranges::transform(trace.series, std::back_inserter(names), &Series::name);
+    return names;
+}
+
 void seal(Trace& trace)
 {
     TraceInfo& info = trace.info;
@@ -112,18 +122,13 @@ void seal(Trace& trace)
         if (!times.empty())
             ends.insert(ends.end(), {times.front(), times.back()});
     };
-    info.members = trace.telemetry.nodeNames;
+    info.members = membersOf(trace);
     for (const RequestStream& stream : trace.streams) {
-        info.members << stream.name;
         if (stream.totals.count > 0)
             cover({stream.totals.first, stream.totals.last});
     }
-    for (const RecordedCurves& curves : trace.curves)
-        info.members << curves.name;
-    for (const Series& series : trace.series) {
-        info.members << series.name;
+    for (const Series& series : trace.series)
         cover(series.time);
-    }
     cover(trace.telemetry.nodes.time);
     cover(trace.telemetry.tasks.time);
     if (!trace.jobs.jobs.empty())

@@ -6,6 +6,7 @@
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <set>
 
 namespace headroom::reading {
 namespace {
@@ -118,7 +119,8 @@ private:
     bool m_hasFractions = false;
 };
 
-std::optional<TimeStyle> numberedStyle(Layout& layout, const Sample& sample)
+// Empty if nothing tells the unit.
+std::optional<TimeStyle> numberedStyle(Layout& layout, const Sample& sample, const QString& path)
 {
     using Notation = TimeStyle::Notation;
     const Binding& time = *layout.find("time");
@@ -126,6 +128,10 @@ std::optional<TimeStyle> numberedStyle(Layout& layout, const Sample& sample)
     const Nanos unit = time.unit.base == "s" ? toNanos(time.unit.factor) : 0;
     if (unit == nanosPerDay && column.isSpreadsheetDay())
         return TimeStyle{.notation = Notation::SpreadsheetDays};
+    if (column.median() * static_cast<double>(unit) > farthestTime)
+        throw Error(tr("%1: the times in the column \"%2\" are too large for their unit. Give the right one with "
+                       "--time-unit (the key time_unit).")
+                        .arg(path, layout.nameOf(time.column)));
     if (unit != 0) {
         if (unit < nanosPerSecond / 100 && unit > 1000 && column.isEpoch(nanosPerSecond))
             layout.notices << tr("The times are read as milliseconds, though they look like Unix seconds. If they are, "
@@ -169,7 +175,7 @@ TimeStyle timeStyleOf(Layout& layout, const Sample& sample, const ReadOptions& o
                        "or use --time-unit s (the key time_unit) if they are elapsed times.")
                         .arg(path, name));
     }
-    if (const std::optional<TimeStyle> style = numberedStyle(layout, sample))
+    if (const std::optional<TimeStyle> style = numberedStyle(layout, sample, path))
         return *style;
     throw Error(
         tr("%1: the column \"%2\" has relative times, but no unit. Give it with --time-unit (the key time_unit): "
@@ -223,6 +229,24 @@ void checkUnits(Layout& layout, const Sample& sample, const QString& path)
     }
 }
 
+// A series of bytes has the columns of requests, but its times keep one step of a second or more.
+bool looksSampled(const Layout& layout, const Sample& sample)
+{
+    if (layout.kind != TraceKind::Requests || layout.format->kind || layout.find("op") || sample.rows.size() < 10)
+        return false;
+    const std::int64_t line = 0;
+    CellReader reader(layout.conventions, line);
+    std::set<Nanos> steps;
+    std::optional<Nanos> previous;
+    for (const SampleRow& row : sample.rows) {
+        const std::string& text = row[layout.find("time")->column].text;
+        const std::string padded = text + std::string(textPadding, ' ');
+        if (Moment moment; reader.time({padded.data(), text.size()}, layout.timeStyle, moment))
+            steps.insert(moment.time - std::exchange(previous, moment.time).value_or(moment.time));
+    }
+    return steps.size() == 2 && *steps.rbegin() >= nanosPerSecond;
+}
+
 } // namespace
 
 std::vector<Binding> Layout::all(const QString& role) const
@@ -258,6 +282,9 @@ void layOut(Layout& layout, const Sample& sample, const ReadOptions& options, co
     layout.timeStyle = timeStyleOf(layout, sample, options, path);
     findZone(layout);
     checkUnits(layout, sample, path);
+    if (!options.kind && looksSampled(layout, sample))
+        layout.notices << tr("Each row is read as one request, though the times are evenly spaced. If the rows are "
+                             "samples, use --kind series (the key kind).");
     if (layout.format->stepS != 0)
         layout.notices << tr(
             "There are no times, so the numbers are read as PlanetLab's: CPU percentages, 300 s apart.");

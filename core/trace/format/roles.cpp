@@ -239,14 +239,24 @@ private:
         Column time = named(names, [&](std::size_t column) { return holdsDates(column) && column != date; });
         for (const Column other : {named(names), firstFree(&RoleFinder::holdsDates), firstFree(&RoleFinder::mayBeTime)})
             time = time ? time : other;
+        const Column start = m_layout.kind == TraceKind::Jobs ? withRole(TraceKind::Jobs, "start") : Column();
+        if (start && !named(names)) {
+            bind("start", time = start);
+            m_layout.notices << tr("There are no submit times, so each job is taken as submitted when it started.");
+        }
         bind("time", time);
     }
 
     bool mayBeTime(std::size_t column) const
     {
         const bool saysTime = m_names[column].unit.base == "s" || m_names[column].key.find("time") != Text::npos;
+        const auto isUnixTime = [](const SampleRow& row) {
+            const std::size_t digits = row[0].text.substr(0, row[0].text.find('.')).size();
+            return row[0].text.starts_with('1') && digits >= 10 && digits % 3 == 1;
+        };
         return column == 0 && m_sample.width > 1 && m_sample.types[0] != CellType::Words &&
-               (saysTime || m_names[0].key.empty() || m_options.timeUnit);
+               (saysTime || m_names[0].key.empty() || m_options.timeUnit ||
+                (m_names[0].unit.base.empty() && std::ranges::all_of(m_sample.rows, isUnixTime)));
     }
 
     void bindByNames()
@@ -272,13 +282,15 @@ private:
         for (std::size_t column = 0; column < m_names.size(); ++column) {
             if (m_isTaken[column])
                 continue;
-            if (!rest.isEmpty() && isOpen(rest) && holdsNumbers(column))
+            const CellType type = m_sample.types[column];
+            const bool takesAll = (!rest.isEmpty() && isOpen(rest)) || kind == TraceKind::Telemetry;
+            if (takesAll && !rest.isEmpty() && holdsNumbers(column))
                 bind(rest, column);
-            else if (m_sample.types[column] == CellType::Words ||
-                     (kind == TraceKind::Telemetry && holdsNumbers(column)))
+            else if (type == CellType::Words || (takesAll && (type != CellType::Missing || holdsNumbers(column))))
                 unused << m_layout.nameOf(column);
+            if (type == CellType::Words && isOpen("name"))
+                m_layout.unusedText << m_layout.nameOf(column);
         }
-        m_layout.unusedText = isOpen("name") ? unused : QStringList();
         if (!unused.isEmpty() && kind != TraceKind::Jobs)
             m_layout.notices
                 << tr("These columns are not used: %1. --map (the key map) gives a column a role.").arg(listed(unused));
@@ -325,6 +337,9 @@ private:
             bind(role, firstFree(&RoleFinder::holdsNumbers));
         if (m_layout.find(role))
             return;
+        if (role == "time" && std::ranges::count(m_sample.rows.front().cells, CellType::Date, &SampleCell::type) > 1)
+            throw Error(
+                tr("%1: the times run along a row. Transpose the table, so that they run down a column.").arg(m_path));
         throw Error(tr("%1: no column is recognized as the %2 of %3. Its columns are %4. Name one with --map %2=COLUMN "
                        "(the key map), or say what the file is with --kind or --format.")
                         .arg(m_path, role, kindName(*m_layout.kind), listed(m_layout.columns, 12)));

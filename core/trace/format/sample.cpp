@@ -127,13 +127,13 @@ char declaredSeparator(Text head)
                : '\0';
 }
 
-void sampleJsonLines(Sample& sample, Text head)
+void sampleJsonLines(Sample& sample, Text head, const QString& path)
 {
     sample.dialect.syntax = Syntax::JsonLines;
     const std::vector<char> text = paddedLines(firstLines(head, sampledLines));
-    JsonLineSplitter splitter;
-    for (Text rest(text.data(), text.size() - textPadding); !rest.empty();)
-        splitter.addKeys(trimmed(takeLine(rest)), sample.dialect.keys);
+    sample.dialect.keys = JsonLineSplitter().keysOf({text.data(), text.size() - textPadding});
+    if (sample.dialect.keys.size() > mostColumns)
+        refuseLine(path, 1, manyColumnsReason());
     for (const std::string& key : sample.dialect.keys)
         sample.header << toQString(key);
     sample.rows = sampleRows(head, sample.dialect, nullptr);
@@ -178,7 +178,7 @@ Sample takeSample(Text head, const Format* format, char separator, const QString
         sample.rows = sampleRows(head, sample.dialect, format);
         sample.width = std::ranges::count(Text(format->columns), ',') + 1;
     } else if (isJsonLines(head)) {
-        sampleJsonLines(sample, head);
+        sampleJsonLines(sample, head, path);
     } else {
         const char declared = declaredSeparator(head);
         sample.dialect.separator = declared ? declared : separator ? separator : ',';

@@ -176,7 +176,8 @@ std::optional<Archive::Entry> LibraryArchive::next()
             fail();
         if (archive_entry_filetype(entry) != AE_IFREG)
             continue;
-        const QString name = QString::fromUtf8(archive_entry_pathname(entry));
+        const char* const inUtf8 = archive_entry_pathname_utf8(entry);
+        const QString name = QString::fromUtf8(inUtf8 ? inUtf8 : archive_entry_pathname(entry));
         const QString path = m_isBare ? m_source->path() : m_source->path() + '/' + name;
         return Entry{name, std::make_shared<EntrySource>(path, shared_from_this())};
     }

@@ -12,8 +12,23 @@ constexpr std::size_t mostKeptNames = 32768;
 
 bool isTotalRow(Text firstCell)
 {
-    const std::string label = lowered(firstCell.substr(0, firstCell.find_first_of(": ")));
+    const std::string label = lowered(firstCell.substr(0, firstCell.find_first_of(": \"")));
     return isOneOf(label, "total totals sum subtotal grand average mean summe gesamt");
+}
+
+// Under a column of names, a row of totals has the form of a record. It is the last, and alone in having its label.
+bool blankOutTotals(std::span<char> lastChunk, const Dialect& dialect)
+{
+    const Text text(lastChunk.data(), lastChunk.size());
+    const std::size_t end = text.find_last_not_of(" \t\r\n,;|") + 1;
+    const std::size_t start = text.substr(0, end).rfind('\n') + 1;
+    const Text line = text.substr(start, end - start);
+    const Text label = line.substr(0, line.find(dialect.separator) + 1);
+    if (dialect.syntax != Syntax::Delimited || start == 0 || label.empty() || text.find(label) < start ||
+        !isTotalRow(trimmed(label.substr(0, label.size() - 1)).substr(label.starts_with('"'))))
+        return false;
+    std::ranges::fill(lastChunk.subspan(start, end - start), ' ');
+    return true;
 }
 
 } // namespace
@@ -38,8 +53,9 @@ void Batch::startFile(TableFile& source)
     prepare(layout);
 }
 
-void Batch::read(TableFile& source, std::span<char> chunk, RowScanner& scanner)
+void Batch::read(const Chunk& chunk, RowScanner& scanner)
 {
+    TableFile& source = *chunk.file;
     if (m_file != &source || m_names.size() > mostKeptNames) {
         m_names = {};
         m_fileMembers.clear();
@@ -51,8 +67,10 @@ void Batch::read(TableFile& source, std::span<char> chunk, RowScanner& scanner)
     times.clear();
     members.clear();
     m_localRecords.clear();
+    if (chunk.isLast && blankOutTotals(chunk.text, source.layout.dialect))
+        m_tally.remark(Remark::TotalRow);
     try {
-        if (const std::optional<LineRefusal> refusal = startChunk(scanner, chunk, source.layout.dialect))
+        if (const std::optional<LineRefusal> refusal = startChunk(scanner, chunk.text, source.layout.dialect))
             throw LineRefusal(*refusal);
         readRows();
     } catch (const LineRefusal&) {
@@ -63,6 +81,7 @@ void Batch::read(TableFile& source, std::span<char> chunk, RowScanner& scanner)
     m_tally.dateOrder = m_cells->dates.clues;
     m_tally.sawShortYear = m_cells->dates.sawShortYear;
     m_tally.sawRoundedTime = m_cells->sawRoundedTime;
+    m_tally.sawOtherKey = scanner.sawOtherKey();
 }
 
 bool Batch::isRecord(Cells row)

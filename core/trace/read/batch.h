@@ -15,6 +15,13 @@ struct Flaw {
     explicit operator bool() const { return kind != Kind::None; }
 };
 
+// Whole lines of a table, padded.
+struct Chunk {
+    TableFile* file = nullptr;
+    std::span<char> text;
+    bool isLast = false;
+};
+
 // The rows of one chunk. Batches are read side by side and then taken in file order; each is used again and again.
 // The rules for lines are here, and a subclass for each kind of trace reads the cells.
 class Batch {
@@ -22,7 +29,7 @@ public:
     virtual ~Batch() = default;
 
     // From any thread. A failure is kept for merge().
-    void read(TableFile& source, std::span<char> chunk, RowScanner& scanner);
+    void read(const Chunk& chunk, RowScanner& scanner);
     void fail(std::exception_ptr failure) { m_failure = std::move(failure); }
     // In file order: adds the tally and the names to the file's, and puts local times on UTC.
     void merge();

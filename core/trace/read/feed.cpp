@@ -19,11 +19,11 @@ const TableFile* Feed::start()
     return m_open.empty() ? nullptr : m_open.front().file;
 }
 
-std::optional<Feed::Chunk> Feed::next(std::vector<char>& buffer)
+std::optional<Chunk> Feed::next(std::vector<char>& buffer)
 {
     for (; start(); m_open.pop_front()) {
         if (const std::span<char> text = m_open.front().cutter.next(buffer); !text.empty())
-            return Chunk{m_open.front().file, text};
+            return Chunk{m_open.front().file, text, m_open.front().cutter.isDone()};
     }
     return std::nullopt;
 }

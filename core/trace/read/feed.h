@@ -17,10 +17,6 @@ public:
     // Opens the first table. Null if there is none.
     const TableFile* start();
 
-    struct Chunk {
-        TableFile* file = nullptr;
-        std::span<char> text;
-    };
     std::optional<Chunk> next(std::vector<char>& buffer);
 
     const FileWalk& walk() const { return m_walk; }

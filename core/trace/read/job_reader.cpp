@@ -22,7 +22,7 @@ private:
         m_requested = layout.find("requested");
         m_value = layout.find("value");
         m_vmCounts = layout.all("vm");
-        m_hasSteps = Text(layout.format->name).starts_with("sacct");
+        m_isSacct = Text(layout.format->name).starts_with("sacct");
     }
 
     void readRows() override
@@ -39,7 +39,7 @@ private:
                 readBid(row, job);
             if (m_flaw)
                 return m_flaw;
-            if (m_hasSteps && id.find('.') != Text::npos) {
+            if (m_isSacct && id.find('.') != Text::npos) {
                 tally().remark(Remark::JobStep);
             } else if (!m_value && (submit.time < 0 || job.length <= 0 || job.size <= 0)) {
                 tally().remark(Remark::NeverRan);
@@ -86,7 +86,8 @@ private:
         const Quantity quantity = cells().quantity(row[binding->column], m_noUnit);
         check(quantity.state != Quantity::State::Unreadable, Flaw::Kind::Number, *binding);
         check(quantity.state != Quantity::State::Present || quantity.unit == &m_noUnit, Flaw::Kind::Unit, *binding);
-        return quantity.value;
+        // Slurm's K is 1,024, of processors too.
+        return m_isSacct && row[binding->column].ends_with('K') ? std::round(1.024 * quantity.value) : quantity.value;
     }
 
     std::optional<Zone::Readings> timeIn(Cells row, const Binding* binding)
@@ -133,7 +134,7 @@ private:
     const Binding* m_requested = nullptr;
     const Binding* m_value = nullptr;
     std::vector<Binding> m_vmCounts;
-    bool m_hasSteps = false;
+    bool m_isSacct = false;
     const Unit m_noUnit;
     Flaw m_flaw;
 };

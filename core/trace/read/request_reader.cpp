@@ -205,6 +205,9 @@ public:
             notices.add(counted(unknown, tr("%1 request is marked as neither a read nor a write."),
                                 tr("%1 requests are marked as neither a read nor a write.")));
         }
+        for (const QString& label : m_filesWithUnnamed)
+            notices.add(tr("Requests that name no workload are taken as one more, with the name of their file."),
+                        label);
         if (m_isContinued)
             notices.add(tr("A workload that several files name is taken as one."));
         trace.streams = std::move(m_streams);
@@ -250,6 +253,8 @@ private:
         if (workload != noWorkload)
             return workload;
         QString name = memberName(m_file->members.name(member), '_');
+        if (name.isEmpty() && m_file->layout.find("workload"))
+            m_filesWithUnnamed << m_file->label;
         if (name.isEmpty())
             name = m_file->label;
         else if (m_hasSeveralFiles && m_file->layout.format->namesAreLocal)
@@ -269,6 +274,7 @@ private:
     bool m_hasSeveralFiles;
     bool m_hasOps = false;
     bool m_isContinued = false;
+    QStringList m_filesWithUnnamed;
     const TableFile* m_file = nullptr;
     std::vector<std::size_t> m_workloadOfMember;
     std::unordered_map<QString, std::size_t> m_workloads;

@@ -81,6 +81,8 @@ void addNoticesOf(const TableFile& file, Notices& notices)
                     file.label);
     if (file.tally.sawShortYear)
         notices.add(tr("Years of two digits are read from the end of each date, as 1970 to 2069."), file.label);
+    if (file.tally.sawOtherKey)
+        notices.add(tr("Later lines have keys that the first ones lack. Those are not used."), file.label);
     if (file.tally.sawRoundedTime)
         notices.add(tr("Some times have an exponent, so a spreadsheet may have rounded their digits away."),
                     file.label);
@@ -140,6 +142,23 @@ bool wasMisread(const TableFile& file, const Conventions& settled)
     return (!tally.decimalMark.doubtful.empty() &&
             used.decimalMark.value_or(DecimalMark::Point) != settled.decimalMark) ||
            (!tally.dateOrder.doubtful.empty() && used.dateOrder.value_or(DateOrder::DayFirst) != settled.dateOrder);
+}
+
+void noteLookalikes(const QStringList& names, Notices& notices)
+{
+    QHash<QString, QString> firstOfKind;
+    QStringList pairs;
+    for (const QString& name : names) {
+        QString key = name.normalized(QString::NormalizationForm_KC).toCaseFolded().simplified();
+        key.chop(key.endsWith('.') ? 1 : 0);
+        if (const QString first = firstOfKind.value(key, name); first != name)
+            pairs << tr("\"%1\" and \"%2\"").arg(first, name);
+        else
+            firstOfKind.insert(key, name);
+    }
+    if (!pairs.isEmpty())
+        notices.add(tr("Names that differ only in letter case, spacing or a final point are kept apart: %1.")
+                        .arg(listed(pairs, 3)));
 }
 
 void review(const std::deque<TableFile>& files, const ReadOptions& options, TraceInfo& info, Notices& notices)

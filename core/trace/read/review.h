@@ -16,6 +16,9 @@ DecimalMark settleDecimalMark(const Clues<DecimalMark>& clues, char separator, c
 // Whether a file was read with other conventions than these, in cells where it matters.
 bool wasMisread(const TableFile& file, const Conventions& settled);
 
+// Tells of names that are likely one name, typed in two ways.
+void noteLookalikes(const QStringList& names, Notices& notices);
+
 // Applies the rules that need the whole of each file, and fills the counts, the clock and the format.
 void review(const std::deque<TableFile>& files, const ReadOptions& options, TraceInfo& info, Notices& notices);
 

@@ -54,7 +54,7 @@ private:
         if (m_filled == m_batches.size())
             m_batches.push_back(m_reader.newBatch());
         Batch& batch = *m_batches[m_filled];
-        std::optional<Feed::Chunk> chunk;
+        std::optional<Chunk> chunk;
         try {
             chunk = m_feed.next(m_benches.back()->text);
         } catch (...) {
@@ -69,7 +69,7 @@ private:
         std::unique_ptr<Workbench> bench = std::move(m_benches.back());
         m_benches.pop_back();
         lock.unlock();
-        batch.read(*chunk->file, chunk->text, bench->scanner);
+        batch.read(*chunk, bench->scanner);
         lock.lock();
         m_benches.push_back(std::move(bench));
     }

@@ -180,13 +180,21 @@ public:
     void finish(Trace& trace, Notices& notices, const Progress& progress) override
     {
         std::vector<FileSeries> all;
+        std::vector<Nanos> ends;
         for (SampleTable& table : tables()) {
+            if (!table.times.empty())
+                ends.insert(ends.end(), {std::ranges::min(table.times), std::ranges::max(table.times)});
             std::vector<FileSeries> ofFile = splitTable(table, progress);
             review(ofFile, *table.file, notices);
             std::ranges::move(ofFile, std::back_inserter(all));
         }
+        if (all.empty())
+            return;
+        trace.info.first = std::ranges::min(ends);
+        trace.info.last = std::ranges::max(ends);
         settleNames(all, notices);
         for (FileSeries& one : all) {
+            progress.check();
             const QString column = one.file->layout.nameOf(one.file->layout.find("value")->column);
             if (m_isCounter)
                 turnIntoRates(one.series, notices);

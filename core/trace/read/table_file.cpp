@@ -37,6 +37,7 @@ void Tally::add(const Tally& later)
     std::ranges::transform(remarks, later.remarks, remarks.begin(), std::plus());
     sawShortYear = sawShortYear || later.sawShortYear;
     sawRoundedTime = sawRoundedTime || later.sawRoundedTime;
+    sawOtherKey = sawOtherKey || later.sawOtherKey;
 }
 
 Clock TableFile::clock() const

@@ -21,6 +21,7 @@ struct Tally {
     Clues<DateOrder> dateOrder;
     bool sawShortYear = false;
     bool sawRoundedTime = false;
+    bool sawOtherKey = false;
 
     void remark(Remark what) { ++remarks[static_cast<std::size_t>(what)]; }
     // `later` counts its lines from where this one ends.

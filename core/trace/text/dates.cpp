@@ -95,7 +95,8 @@ struct DateParts {
     bool gather(Text text)
     {
         Cursor cursor(text);
-        while (!cursor.done()) {
+        // JavaScript ends a date with the zone's name in brackets, after its offset.
+        while (!cursor.done() && !(offsetMinutes && cursor.peek() == '(')) {
             const char c = cursor.peek();
             bool isUnderstood = true;
             if (isDigit(c))

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_set>
 
 namespace headroom::reading {
 namespace {
@@ -218,15 +219,22 @@ bool JsonLineSplitter::split(Text line, const std::vector<std::string>& keys, st
             column = std::ranges::find(keys, key) - keys.begin();
         if (column < keys.size())
             cells[column++] = value;
+        else
+            sawOtherKey = true;
     });
 }
 
-bool JsonLineSplitter::addKeys(Text line, std::vector<std::string>& keys)
+std::vector<std::string> JsonLineSplitter::keysOf(Text lines)
 {
-    return m_parser->visit(line, [&](const std::string& key, Text /*value*/) {
-        if (std::ranges::find(keys, key) == keys.end())
-            keys.push_back(key);
-    });
+    std::vector<std::string> keys;
+    std::unordered_set<std::string> known;
+    while (!lines.empty()) {
+        m_parser->visit(trimmed(takeLine(lines)), [&](const std::string& key, Text /*value*/) {
+            if (known.insert(key).second)
+                keys.push_back(key);
+        });
+    }
+    return keys;
 }
 
 bool isJsonDocument(Text start)

@@ -19,8 +19,10 @@ public:
 
     // Sets a cell for each key, empty where the padded `line` lacks it. The cells hold until the next call.
     bool split(Text line, const std::vector<std::string>& keys, std::span<Text> cells);
-    // Adds the keys of `line` that are new.
-    bool addKeys(Text line, std::vector<std::string>& keys);
+    // The keys of some padded lines, in the order they first come.
+    std::vector<std::string> keysOf(Text lines);
+
+    bool sawOtherKey = false; // that split() had no cell for
 
 private:
     struct Parser;

@@ -158,7 +158,8 @@ std::optional<SpelledNumber> NumberReader::spelled(Text cell)
     const Text rest = text.substr(body.size() + exponent.size());
     number.unit = trimmed(rest);
     number.spaceBeforeUnit = rest.starts_with(' ');
-    const bool isUnit = number.unit.find_first_of("0123456789 ,;|:\t") == Text::npos && !rest.starts_with('-');
+    const bool isUnit = (number.unit.find_first_of("0123456789 ,;|:\t") == Text::npos || knownUnit(number.unit)) &&
+                        !rest.starts_with('-');
     if (!isUnit || !ungroup(body, number.digits))
         return std::nullopt;
     number.digits += exponent;

@@ -35,9 +35,13 @@ bool RowScanner::start(std::span<char> text, const Dialect& dialect)
         m_marks = std::make_unique_for_overwrite<std::uint32_t[]>(m_markRoom);
     }
     m_mark = m_marks.get();
-    if (dialect.syntax == Syntax::JsonLines && !m_json)
-        m_json = std::make_unique<JsonLineSplitter>();
+    m_json = dialect.syntax == Syntax::JsonLines ? std::make_unique<JsonLineSplitter>() : nullptr;
     return findMarks({m_text, text.size()}, m_separator, m_isDelimited ? '"' : '\n', m_marks.get());
+}
+
+bool RowScanner::sawOtherKey() const
+{
+    return m_json && m_json->sawOtherKey;
 }
 
 void RowScanner::addCell(Text cell)

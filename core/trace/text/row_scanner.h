@@ -49,6 +49,8 @@ public:
     std::int64_t linesDone() const { return m_nextLine - 1; }
     Text rowText() const { return {m_row, static_cast<std::size_t>(m_next - m_row - 1)}; }
     std::size_t bytesDone() const { return m_next - m_text; }
+    // Whether a JSON line of this chunk had a key that the dialect lacks.
+    bool sawOtherKey() const;
 
 private:
     // Gives up at a quote, or when the cells need more room.

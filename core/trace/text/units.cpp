@@ -51,6 +51,17 @@ std::optional<double> bytesIn(Text symbol, bool caseCounts)
     return isOneOf(rest, "b byte bytes") ? std::optional(factor) : std::nullopt;
 }
 
+// As Grafana writes counts and their rates: "1.2 K", "1.2K req/s" or "1.2 kp/s".
+std::optional<Unit> scaledCount(Text symbol)
+{
+    const std::size_t prefix = symbol.empty() ? Text::npos : Text("kKMG").find(symbol.front());
+    const bool isScaled = prefix != Text::npos;
+    const Text rate = trimmed(symbol.substr(isScaled));
+    if (!isOneOf(rate, "req/s ops/s io/s p/s c/s rd/s wr/s msg/s rec/s rows/s") && !(isScaled && rate.empty()))
+        return std::nullopt;
+    return Unit{isScaled ? std::array{1e3, 1e3, 1e6, 1e9}[prefix] : 1, std::string(rate)};
+}
+
 // "timeStampMs" and "time_stamp ms" are both time, stamp, ms.
 QStringList wordsOf(const QString& name)
 {
@@ -104,8 +115,8 @@ std::optional<Unit> knownUnit(Text symbol, bool caseCounts)
         if (isOneOf(lower, unit.symbols))
             return Unit{unit.factor, std::string(unit.base)};
     }
-    if (isOneOf(symbol, "k K M G"))
-        return Unit{symbol == "G" ? 1e9 : symbol == "M" ? 1e6 : 1e3};
+    if (const std::optional<Unit> count = scaledCount(symbol))
+        return count;
     if (const auto bytes = bytesIn(symbol, caseCounts))
         return Unit{*bytes, "B"};
     if (lower.ends_with("bps")) {
@@ -140,6 +151,9 @@ ColumnName parseColumnName(const QString& name)
         parts.stem = keyOf(text.first(bracket));
         // Round brackets hold remarks as often as units.
         parts.unit = text.endsWith(']') ? unitOf(symbol) : knownUnit(symbol).value_or(Unit());
+        if (const ColumnName bare = parseColumnName(text.first(bracket).remove('(').remove('['));
+            bare.unit == parts.unit)
+            parts.stem = bare.stem; // "time_s [s]"
         parts.unitIsSure = !isOneOf(lowered(symbol), "min b d h k m g us") || text.endsWith(']') || symbol == "us";
         return parts;
     }

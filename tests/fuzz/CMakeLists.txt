@@ -1,0 +1,13 @@
+# Each NAME_fuzz.cpp is a libFuzzer target. Without HEADROOM_FUZZ it is only compiled, so that it keeps up with core.
+file(GLOB sources CONFIGURE_DEPENDS *_fuzz.cpp)
+foreach(source ${sources})
+    cmake_path(GET source STEM name)
+    if(HEADROOM_FUZZ)
+        add_executable(${name} ${source})
+        target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(${name} OBJECT ${source})
+    endif()
+    target_link_libraries(${name} PRIVATE headroom_trace)
+    target_precompile_headers(${name} REUSE_FROM pch_core)
+endforeach()
