@@ -1,5 +1,5 @@
 // Ten minutes of requests from the services on a small storage tier, and the bandwidth profile of a made-up SSD.
-// Each service has a light Poisson background and bursts whose lengths are heavy-tailed.
+// Each service has a Poisson background and bursts whose lengths are heavy-tailed.
 
 #include "core/base/files.h"
 #include "core/base/random.h"
@@ -28,18 +28,18 @@ struct Service {
 };
 
 constexpr std::array<Service, 24> services{{
-    {"orders-db", 3.5, 16, 0.45, 5, 10, 128, 45},   {"billing-db", 2.5, 16, 0.55, 3, 12, 128, 40},
-    {"auth-db", 3.5, 8, 0.15, 4, 10, 64, 35},       {"sessions", 4.0, 4, 0.6, 5, 10, 64, 30},
-    {"catalog-db", 3.0, 16, 0.1, 4, 12, 128, 50},   {"crm-db", 2.0, 16, 0.35, 4, 12, 128, 40},
-    {"mail-store", 2.5, 32, 0.5, 4, 14, 256, 40},   {"mail-queue", 2.0, 16, 0.7, 5, 12, 128, 35},
-    {"search-index", 2.5, 64, 0.2, 4, 14, 256, 55}, {"web-assets", 3.0, 32, 0.02, 6, 12, 256, 45},
-    {"thumbnails", 2.5, 32, 0.25, 5, 14, 128, 35},  {"wiki", 1.0, 16, 0.2, 3, 12, 256, 35},
-    {"git-repos", 1.5, 32, 0.3, 4, 16, 512, 50},    {"registry", 0.5, 128, 0.25, 3, 14, 1024, 55},
-    {"ci-cache", 1.0, 128, 0.45, 4, 16, 512, 50},   {"file-share", 1.5, 64, 0.35, 4, 14, 512, 40},
-    {"vm-images", 2.0, 64, 0.4, 3, 16, 512, 50},    {"metrics", 3.0, 16, 0.85, 6, 12, 256, 30},
-    {"log-ingest", 3.0, 64, 0.95, 5, 14, 512, 35},  {"media", 1.0, 512, 0.05, 4, 12, 1024, 45},
-    {"analytics", 0.5, 256, 0.1, 3, 20, 1024, 55},  {"reports", 0.5, 64, 0.15, 2, 20, 512, 45},
-    {"backups", 0.3, 512, 0.95, 3, 20, 1024, 45},   {"archive", 0.3, 256, 0.8, 2, 18, 1024, 35},
+    {"orders-db", 5, 128, 0.45, 5, 10, 128, 30},   {"billing-db", 4, 128, 0.55, 3, 10, 128, 30},
+    {"auth-db", 5, 64, 0.15, 4, 12, 64, 25},       {"sessions", 6, 64, 0.6, 5, 12, 64, 20},
+    {"catalog-db", 5, 128, 0.1, 4, 10, 128, 35},   {"crm-db", 4, 128, 0.35, 4, 12, 128, 30},
+    {"mail-store", 4, 256, 0.5, 4, 10, 256, 30},   {"mail-queue", 3, 128, 0.7, 5, 12, 128, 25},
+    {"search-index", 4, 512, 0.2, 4, 10, 256, 40}, {"web-assets", 6, 256, 0.02, 6, 10, 256, 35},
+    {"thumbnails", 4, 128, 0.25, 5, 14, 128, 25},  {"wiki", 2, 128, 0.2, 3, 8, 256, 25},
+    {"git-repos", 3, 512, 0.3, 4, 10, 512, 40},    {"registry", 2, 1024, 0.25, 3, 10, 1024, 55},
+    {"ci-cache", 3, 1024, 0.45, 4, 14, 512, 50},   {"file-share", 4, 512, 0.35, 4, 10, 512, 35},
+    {"vm-images", 5, 512, 0.4, 3, 12, 512, 45},    {"metrics", 5, 256, 0.85, 6, 10, 256, 25},
+    {"log-ingest", 5, 512, 0.95, 5, 12, 512, 35},  {"media", 6, 1024, 0.05, 4, 10, 1024, 45},
+    {"analytics", 4, 1024, 0.1, 3, 16, 1024, 55},  {"reports", 2, 512, 0.15, 2, 16, 512, 45},
+    {"backups", 5, 1024, 0.95, 3, 16, 1024, 45},   {"archive", 2, 1024, 0.8, 2, 14, 1024, 35},
 }};
 
 struct Request {
@@ -58,7 +58,7 @@ long long drawSize(Random& random, double medianKib, double spread)
 void addBurst(std::vector<Request>& requests, const Service& service, double timeS, Random& random)
 {
     constexpr double paretoShape = 1.3;
-    constexpr double longestToShortest = 12;
+    constexpr double longestToShortest = 5;
     const double length = std::min(std::exp(random.exponential(1 / paretoShape)), longestToShortest);
     // Short bursts come faster than long ones can be kept up.
     const double bytesPerS = 1e6 * service.burstMbPerS * random.logNormal(0.3) * 2 / std::sqrt(length);
@@ -80,7 +80,7 @@ void addService(std::vector<Request>& requests, const Service& service, Random r
     };
     arrivals(1 / service.backgroundPerS, [&](double timeS) {
         const bool write = random.chance(service.writeShare);
-        requests.push_back({timeS, service.name, write, drawSize(random, service.backgroundKib, 0.8)});
+        requests.push_back({timeS, service.name, write, drawSize(random, service.backgroundKib, 0.6)});
     });
     arrivals(60 / service.burstsPerMinute, [&](double timeS) { addBurst(requests, service, timeS, random); });
 }
