@@ -42,10 +42,10 @@ Pressure::Profile Pressure::binned(const Recording& recording, double windowS) c
     const double epochS = windowS / static_cast<double>(m_epochs);
     Profile profile(m_bandsS.size() * m_epochs * stages);
     for (std::size_t band = 0; band < m_bandsS.size(); ++band) {
-        m_progress.check();
         const double binS = m_bandsS[band];
         const double shareOfEpoch = std::min(1.0, binS / epochS);
         for (std::size_t first = 0, end = 0; first < recording.timeS.size(); first = end) {
+            m_progress.check();
             const double endS = (std::floor(recording.timeS[first] / binS) + 1) * binS;
             for (++end; end < recording.timeS.size() && recording.timeS[end] < endS;)
                 ++end;

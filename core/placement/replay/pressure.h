@@ -13,8 +13,6 @@ public:
     Pressure(const Fleet& fleet, const Recordings& recordings, const Progress& progress);
 
     double of(const Bin& bin) const;
-    // Alone, on the class that it presses least.
-    double of(std::size_t tenant) const { return m_alone[tenant]; }
 
     // Adds tenants to `start`, the heaviest first, each to the first server that it leaves under `most`.
     Packing packed(Packing start, std::span<const std::size_t> tenants, double most) const;

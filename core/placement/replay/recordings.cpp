@@ -3,6 +3,8 @@
 #include "core/base/parallel.h"
 #include "core/report/unit.h"
 
+#include <numeric>
+
 namespace headroom::placement {
 namespace {
 
@@ -37,6 +39,29 @@ Recording record(const Problem& problem, const Tenant& tenant, std::span<const S
 }
 
 } // namespace
+
+double wrappedShiftS(const Flow& flow, double windowS)
+{
+    return flow.shiftS - windowS * std::floor(flow.shiftS / windowS);
+}
+
+double workBetween(const Flow& flow, double windowS, double fromS, double toS)
+{
+    const Recording& recording = *flow.recording;
+    const auto stages = std::ssize(recording.totalWorkS);
+    const double shiftS = wrappedShiftS(flow, windowS);
+    double workS = 0;
+    for (const double laterS : {shiftS, shiftS - windowS}) {
+        const auto arrival = [&](double timeS) { return timeS + laterS; };
+        const auto first = std::ranges::lower_bound(recording.timeS, std::max(fromS, 0.0), {}, arrival);
+        const auto end = std::ranges::upper_bound(recording.timeS, std::min(toS, windowS), {}, arrival);
+        const auto workAt = [&](auto time) {
+            return recording.workS.begin() + (time - recording.timeS.begin()) * stages;
+        };
+        workS = std::accumulate(workAt(first), workAt(std::max(first, end)), workS);
+    }
+    return workS * flow.workFactor;
+}
 
 QString whyNotReplayable(const Problem& problem)
 {

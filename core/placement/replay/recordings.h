@@ -24,6 +24,12 @@ struct Flow {
     std::span<const Limit> limits; // one for each stage, if the replay has limits
 };
 
+// The flow's shift, brought into [0, windowS).
+double wrappedShiftS(const Flow& flow, double windowS);
+
+// The work, at all stages, of the flow's requests that arrive from one time to another, both included.
+double workBetween(const Flow& flow, double windowS, double fromS, double toS);
+
 // Why the problem's requests cannot be replayed, as a sentence; empty if they can.
 QString whyNotReplayable(const Problem& problem);
 

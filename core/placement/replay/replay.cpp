@@ -12,7 +12,7 @@ public:
     {
         for (std::uint32_t flow = 0; flow < flows.size(); ++flow) {
             const Recording& recording = *flows[flow].recording;
-            const double shiftS = flows[flow].shiftS - windowS * std::floor(flows[flow].shiftS / windowS);
+            const double shiftS = wrappedShiftS(flows[flow], windowS);
             const std::size_t wrap =
                 shiftS == 0 ? recording.timeS.size()
                             : std::ranges::lower_bound(recording.timeS, windowS - shiftS) - recording.timeS.begin();
@@ -21,7 +21,7 @@ public:
         }
     }
 
-    void appendUntil(double untilS, std::vector<Passage>& into)
+    void appendUntil(double untilS, std::vector<Passage>& into, const Progress& progress)
     {
         m_gathered.clear();
         m_order.clear();
@@ -36,7 +36,7 @@ public:
             if (m_order.size() > (m_ends.empty() ? 0 : m_ends.back()))
                 m_ends.push_back(m_order.size());
         }
-        while (m_ends.size() > 1)
+        for (; m_ends.size() > 1; progress.check())
             mergePairs();
         for (const Key& key : m_order)
             into.push_back(m_gathered[key.index]);
@@ -104,10 +104,10 @@ void replay(std::span<const Flow> flows, const ReplayRules& rules, const Passage
         const double untilS = slice == slices
                                   ? std::numeric_limits<double>::infinity()
                                   : rules.windowS * static_cast<double>(slice) / static_cast<double>(slices);
-        arrivals.appendUntil(untilS, stages.front().incoming());
+        arrivals.appendUntil(untilS, stages.front().incoming(), progress);
         done.clear();
         for (std::size_t stage = 0; stage < stageCount; ++stage)
-            stages[stage].serve(untilS, stage + 1 < stageCount ? stages[stage + 1].incoming() : done);
+            stages[stage].serve(untilS, stage + 1 < stageCount ? stages[stage + 1].incoming() : done, progress);
         if (!sink(done))
             return;
     }

@@ -3,19 +3,11 @@
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 
-#include <atomic>
-
 namespace headroom::placement {
 namespace {
 
 // Long enough to break lucky alignments, and short enough to keep the time of day.
 constexpr double longestRotationS = 600;
-
-Bin sorted(Bin bin)
-{
-    std::ranges::sort(bin.tenants);
-    return bin;
-}
 
 } // namespace
 
@@ -49,7 +41,7 @@ void ReplayJudge::judgeAlone(std::size_t serverClass, const Progress& progress)
         firsts.size(),
         [&](std::size_t tenant) {
             if (firsts[tenant] == tenant && m_recordings.flow(serverClass, tenant).recording)
-                aloneS[tenant] = replayOnce({0, serverClass, {tenant}}, 0).front().percentileS();
+                aloneS[tenant] = run({0, serverClass, {tenant}}, 0, AtMiss::GoOn).latenciesS.front();
         },
         progress);
 
@@ -69,72 +61,98 @@ void ReplayJudge::judgeAlone(std::size_t serverClass, const Progress& progress)
     }
 }
 
-std::vector<Tail> ReplayJudge::replayOnce(const Bin& bin, int rotation,
-                                          const std::function<bool(const std::vector<Tail>&)>& goOn) const
+Flow ReplayJudge::rotated(std::size_t serverClass, std::size_t tenant, int rotation) const
+{
+    Flow flow = m_recordings.flow(serverClass, tenant);
+    if (rotation > 0)
+        flow.shiftS += Random(m_problem.seed, tenant * mostRotations + rotation)
+                           .uniform(0, std::min(longestRotationS, m_recordings.windowS()));
+    return flow;
+}
+
+ReplayJudge::Run ReplayJudge::run(const Bin& bin, int rotation, AtMiss atMiss) const
 {
     std::vector<Flow> flows;
     std::vector<Tail> tails;
-    const double windowS = m_recordings.windowS();
     for (const std::size_t tenant : bin.tenants) {
-        Flow& flow = flows.emplace_back(m_recordings.flow(bin.serverClass, tenant));
-        if (bin.tenants.size() == 1)
-            flow.shiftS = 0;
-        else if (rotation > 0)
-            flow.shiftS += Random(m_problem.seed, tenant * mostRotations + rotation)
-                               .uniform(0, std::min(longestRotationS, windowS));
-        tails.emplace_back(flow, m_problem.tenants[tenant].spec.percentile);
+        flows.push_back(rotated(bin.serverClass, tenant, rotation));
+        tails.emplace_back(flows.back(), m_problem.tenants[tenant].spec.percentile);
     }
+    // Alone, a tenant has nothing to be shifted against.
+    if (flows.size() == 1)
+        flows.front().shiftS = 0;
+
+    Run found;
+    const auto goesOn = [&] { return !found.miss || atMiss == AtMiss::GoOn; };
     const auto count = [&](std::span<const Passage> done) {
-        for (const Passage& passage : done)
-            tails[passage.flow].add(passage.readyS - passage.arrivedS);
-        return !goOn || goOn(tails);
+        for (const Passage& passage : done) {
+            Tail& tail = tails[passage.flow];
+            tail.add(passage.readyS - passage.arrivedS);
+            if (tail.missesSlo() && !found.miss)
+                found.miss = Miss{rotation, bin.tenants[passage.flow], passage.arrivedS, passage.readyS};
+        }
+        return goesOn();
     };
-    replay(flows, {.windowS = windowS}, count, m_progress);
-    return tails;
+    replay(flows, {.windowS = m_recordings.windowS()}, count, m_progress);
+    if (goesOn())
+        std::ranges::transform(tails, std::back_inserter(found.latenciesS), &Tail::percentileS);
+    return found;
 }
 
-// A replay stops at its first miss, or once an earlier one has missed: so the miss that is reported is always the same.
-ReplayJudge::Verdict ReplayJudge::replayAll(const Bin& bin) const
+ReplayJudge::Run ReplayJudge::remembered(const Bin& bin, int rotation, AtMiss atMiss) const
 {
-    const int replays = bin.tenants.size() == 1 ? 1 : 1 + m_rotations;
-    std::vector<std::vector<Tail>> results(replays);
-    std::atomic<int> firstMiss = replays;
-    parallelFor(results.size(), [&](std::size_t index) {
-        const int rotation = static_cast<int>(index);
-        const auto goOn = [&](const std::vector<Tail>& tails) {
-            if (std::ranges::any_of(tails, &Tail::missesSlo))
-                for (int known = firstMiss; known > rotation && !firstMiss.compare_exchange_weak(known, rotation);) {
-                }
-            return firstMiss > rotation;
-        };
-        if (firstMiss > rotation)
-            results[index] = replayOnce(bin, rotation, goOn);
-    });
-    if (firstMiss < replays) {
-        const std::vector<Tail>& tails = results[firstMiss];
-        return {bin.tenants[std::ranges::find_if(tails, &Tail::missesSlo) - tails.begin()], firstMiss};
-    }
-
-    Verdict verdict{.latenciesS = std::vector<double>(bin.tenants.size())};
-    for (std::size_t place = 0; place < bin.tenants.size(); ++place) {
-        for (std::vector<Tail>& tails : results)
-            verdict.latenciesS[place] = std::max(verdict.latenciesS[place], tails[place].percentileS());
-        verdict.load = std::max(verdict.load, verdict.latenciesS[place] / m_problem.tenants[bin.tenants[place]].sloS());
-    }
-    return verdict;
-}
-
-ReplayJudge::Verdict ReplayJudge::verdict(Bin bin) const
-{
-    bin = sorted(std::move(bin));
-    const std::pair key(bin.serverClass, bin.tenants);
+    const std::tuple key(bin.serverClass, bin.tenants, rotation);
     std::unique_lock lock(m_mutex);
-    if (const auto known = m_verdicts.find(key); known != m_verdicts.end())
+    const auto known = m_runs.find(key);
+    if (known != m_runs.end() && (atMiss == AtMiss::Stop || !known->second.latenciesS.empty()))
         return known->second;
     lock.unlock();
-    Verdict found = replayAll(bin);
+    Run found = run(bin, rotation, atMiss);
     lock.lock();
-    return m_verdicts[key] = std::move(found);
+    return m_runs[key] = std::move(found);
+}
+
+// A replay is skipped only for misses in earlier ones, so the answer does not depend on the threads.
+std::vector<ReplayJudge::Miss> ReplayJudge::misses(Bin bin, std::size_t enough) const
+{
+    std::ranges::sort(bin.tenants);
+    std::vector<Miss> found;
+    std::mutex foundMutex;
+    parallelFor(replaysOf(bin), [&](std::size_t index) {
+        const int rotation = static_cast<int>(index);
+        std::unique_lock lock(foundMutex);
+        const auto place = [&] { return std::ranges::lower_bound(found, rotation, {}, &Miss::rotation); };
+        if (std::cmp_greater_equal(place() - found.begin(), enough))
+            return;
+        lock.unlock();
+        const std::optional<Miss> miss = remembered(bin, rotation, AtMiss::Stop).miss;
+        lock.lock();
+        if (miss)
+            found.insert(place(), *miss);
+    });
+    found.resize(std::min(found.size(), enough));
+    return found;
+}
+
+double ReplayJudge::blameS(std::size_t serverClass, std::size_t tenant, const Miss& miss) const
+{
+    const Flow flow = rotated(serverClass, tenant, miss.rotation);
+    const double sloS = m_problem.tenants[miss.tenant].sloS();
+    if (flow.sloS > sloS)
+        return 0;
+    return workBetween(flow, m_recordings.windowS(), miss.arrivedS - sloS,
+                       flow.sloS < sloS ? miss.leftS : miss.arrivedS);
+}
+
+std::vector<double> ReplayJudge::worstLatenciesS(const Bin& bin) const
+{
+    std::vector<Run> runs(replaysOf(bin));
+    parallelFor(runs.size(),
+                [&](std::size_t index) { runs[index] = remembered(bin, static_cast<int>(index), AtMiss::GoOn); });
+    std::vector<double> worstS(bin.tenants.size());
+    for (const Run& each : runs)
+        std::ranges::transform(worstS, each.latenciesS, worstS.begin(), std::ranges::max);
+    return worstS;
 }
 
 bool ReplayJudge::admits(const Bin& bin, std::size_t tenant)
@@ -145,35 +163,33 @@ bool ReplayJudge::admits(const Bin& bin, std::size_t tenant)
         for (std::size_t other = 0; other < m_problem.tenants.size(); ++other)
             if (m_problem.tenants[other].spec.pin == bin.number && solo(bin.serverClass, other).fits)
                 pinned.tenants.push_back(other);
-        if (!verdict(pinned).lateTenant)
+        if (misses(pinned).empty())
             return true;
     }
     Bin crowded = bin;
     crowded.tenants.push_back(tenant);
-    return !verdict(crowded).lateTenant;
+    return misses(crowded).empty();
 }
 
 Obstacle ReplayJudge::obstacle(const Bin& bin)
 {
-    const Bin ordered = sorted(bin);
-    std::vector<Tail> tails = replayOnce(ordered, verdict(bin).lateRotation);
-    Obstacle worst{.kind = Obstacle::Kind::Slo, .excess = -1};
-    for (std::size_t place = 0; place < tails.size(); ++place) {
-        const std::size_t tenant = ordered.tenants[place];
-        const double latencyS = tails[place].percentileS();
-        if (const double excess = latencyS / m_problem.tenants[tenant].sloS() - 1; excess >= worst.excess)
-            worst = {Obstacle::Kind::Slo, {}, tenant, latencyS, excess};
-    }
-    return worst;
+    const auto excess = [&](const Placed& placed) {
+        return placed.latencyS / m_problem.tenants[placed.tenant].sloS() - 1;
+    };
+    const Placed worst = std::ranges::max(describe(bin).tenants, {}, excess);
+    return {Obstacle::Kind::Slo, {}, worst.tenant, worst.latencyS, excess(worst)};
 }
 
 Server ReplayJudge::describe(const Bin& bin) const
 {
-    const Bin ordered = sorted(bin);
-    const Verdict found = verdict(bin);
-    Server server{.number = bin.number, .serverClass = bin.serverClass, .load = found.load};
-    for (const std::size_t tenant : ordered.tenants)
-        server.tenants.push_back({tenant, found.latenciesS.at(server.tenants.size())});
+    Bin ordered = bin;
+    std::ranges::sort(ordered.tenants);
+    Server server{.number = bin.number, .serverClass = bin.serverClass};
+    for (const double latencyS : worstLatenciesS(ordered)) {
+        const std::size_t tenant = ordered.tenants[server.tenants.size()];
+        server.tenants.push_back({tenant, latencyS});
+        server.load = std::max(server.load, latencyS / m_problem.tenants[tenant].sloS());
+    }
     return server;
 }
 

@@ -16,11 +16,12 @@ int rotationsFor(const Problem& problem);
 // Lets a server hold tenants that each meet their percentile in every replay of their merged requests.
 class ReplayJudge : public Judge {
 public:
-    struct Verdict {
-        std::optional<std::size_t> lateTenant; // the first to miss its SLO
-        int lateRotation = 0;
-        std::vector<double> latenciesS; // if none missed: the worst replay's, for the tenants in rising order
-        double load = 0;
+    // The first request in a replay that takes a tenant past its percentile.
+    struct Miss {
+        int rotation = 0; // 0 for the traces as recorded
+        std::size_t tenant = 0;
+        double arrivedS = 0;
+        double leftS = 0;
     };
 
     // `standing` is the part of the problem that sets the window and the rotations: all of it, unless tenants are being
@@ -36,16 +37,27 @@ public:
     Obstacle obstacle(const Bin& bin) override;
     Server describe(const Bin& bin) const override;
 
-    // Each set of tenants is replayed only once. May be called on several threads at once.
-    Verdict verdict(Bin bin) const;
+    int replaysPerServer() const { return 1 + m_rotations; }
+    // From the first rotation, until there are `enough`. No replay is run twice, and several threads may ask at once.
+    std::vector<Miss> misses(Bin bin, std::size_t enough = 1) const;
+    // The work that a tenant brought while the late request waited, or shortly before; none if it is served after it.
+    double blameS(std::size_t serverClass, std::size_t tenant, const Miss& miss) const;
     const Recordings& recordings() const { return m_recordings; }
 
 private:
+    struct Run {
+        std::optional<Miss> miss;
+        std::vector<double> latenciesS; // at each tenant's percentile; empty if it stopped at the miss
+    };
+    enum class AtMiss { Stop, GoOn };
+
     void judgeAlone(std::size_t serverClass, const Progress& progress);
-    // `goOn` is asked after each slice.
-    std::vector<Tail> replayOnce(const Bin& bin, int rotation,
-                                 const std::function<bool(const std::vector<Tail>&)>& goOn = {}) const;
-    Verdict replayAll(const Bin& bin) const;
+    Flow rotated(std::size_t serverClass, std::size_t tenant, int rotation) const;
+    int replaysOf(const Bin& bin) const { return bin.tenants.size() == 1 ? 1 : replaysPerServer(); }
+    // These take a bin with its tenants in rising order.
+    Run run(const Bin& bin, int rotation, AtMiss atMiss) const;
+    Run remembered(const Bin& bin, int rotation, AtMiss atMiss) const;
+    std::vector<double> worstLatenciesS(const Bin& bin) const;
 
     const Problem& m_problem;
     Progress m_progress;
@@ -54,7 +66,8 @@ private:
     std::vector<std::vector<Solo>> m_solos; // by class, then by tenant
     std::vector<std::vector<double>> m_aloneS;
     mutable std::mutex m_mutex;
-    mutable std::map<std::pair<std::size_t, std::vector<std::size_t>>, Verdict> m_verdicts;
+    mutable std::map<std::tuple<std::size_t, std::vector<std::size_t>, int>, Run>
+        m_runs; // by class, tenants and rotation
 };
 
 } // namespace headroom::placement

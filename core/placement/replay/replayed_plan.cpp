@@ -1,17 +1,14 @@
 #include "core/placement/replay/replayed_plan.h"
 
-#include "core/base/parallel.h"
+#include "core/base/text.h"
 #include "core/placement/packing/cheaper_fleets.h"
 #include "core/placement/packing/packer.h"
-#include "core/placement/packing/reasons.h"
-#include "core/placement/replay/pressure.h"
-#include "core/placement/replay/replay_judge.h"
+#include "core/placement/replay/mender.h"
 
 namespace headroom::placement {
 namespace {
 
 constexpr std::size_t sampledServers = 6;
-constexpr int mendingRounds = 3;
 constexpr int mostFleetsTried = 6;
 
 // Spreads tenants evenly over ever more servers until the replays pass, so that no server is nearer the edge than it
@@ -86,93 +83,28 @@ private:
         return renumbered(m_fleet, m_pressure.spread(std::move(bins), m_free));
     }
 
-    // Whether at most half of a sample of the servers fail.
+    // Whether misses are rare enough to be put down to chance: in a fifth of a sample's replays at most. Mending a
+    // tighter packing would fit it to these rotations, and not to the traffic. One server counts for a third of its
+    // replays at most, as it may only have been dealt too much.
     bool looksClose(const Packing& packing) const
     {
         const std::size_t samples = std::min(sampledServers, packing.size());
-        std::size_t failed = 0;
-        for (std::size_t sample = 0; sample < samples && 2 * failed <= samples; ++sample)
-            failed += m_judge.verdict(packing[sample * packing.size() / samples]).lateTenant ? 1 : 0;
-        if (getenv("S"))
-            fprintf(stderr, "K %zu failed %zu  cpu %.2f\n", packing.size(), failed, clock() / 1e6);
-        return 2 * failed <= samples;
+        const std::size_t replays = m_judge.replaysPerServer();
+        const std::size_t allowed = (samples * replays + 4) / 5;
+        std::size_t missed = 0;
+        for (std::size_t sample = 0; sample < samples && missed <= allowed; ++sample)
+            missed += m_judge.misses(packing[sample * packing.size() / samples], (replays + 2) / 3).size();
+        return missed <= allowed;
     }
 
-    // Moves tenants off the servers that fail, to the calmest that pass; then, if it may, to new servers.
     bool mend(Packing& packing, bool mayOpen)
     {
-        const std::size_t spreadCount = packing.size();
-        for (int round = 0;; ++round) {
-            std::vector<ReplayJudge::Verdict> verdicts(packing.size());
-            parallelFor(
-                packing.size(), [&](std::size_t index) { verdicts[index] = m_judge.verdict(packing[index]); },
-                round == 0 ? m_progress : m_progress.silent());
-            std::vector<std::size_t> failing;
-            std::vector<std::size_t> passing;
-            for (std::size_t index = 0; index < packing.size(); ++index)
-                (verdicts[index].lateTenant ? failing : passing).push_back(index);
-            if (getenv("S")) {
-                fprintf(stderr, " round %d failing %zu cpu %.2f:", round, failing.size(), clock() / 1e6);
-                for (auto& v : verdicts)
-                    fprintf(stderr, " %.2f", v.load);
-                fputs("\n", stderr);
-            }
-            if (failing.empty())
-                return true;
-            if (round >= mendingRounds && !mayOpen)
-                return false;
-            if (round >= mendingRounds) {
-                relieve(packing, failing, spreadCount);
-                continue;
-            }
-            std::ranges::stable_sort(passing, {}, [&](std::size_t index) { return verdicts[index].load; });
-            parallelFor(std::min(failing.size(), passing.size()), [&](std::size_t pair) {
-                handOver(packing[failing[pair]], *verdicts[failing[pair]].lateTenant, packing[passing[pair]], round);
-            });
-        }
-    }
-
-    // The tenant that was late is tried first. Later rounds try those that are served before it, from the largest.
-    void handOver(Bin& from, std::size_t late, Bin& to, std::size_t round) const
-    {
-        const std::vector<Tenant>& tenants = m_fleet.problem().tenants;
-        std::vector<std::size_t> movers;
-        std::ranges::copy_if(from.tenants, std::back_inserter(movers), [&](std::size_t tenant) {
-            return !m_fleet.isPinned(tenant) && tenants[tenant].sloS() <= tenants[late].sloS() &&
-                   m_fleet.allows(to.serverClass, to.tenants, tenant);
-        });
-        std::ranges::stable_sort(movers, std::greater(),
-                                 [&](std::size_t tenant) { return std::pair(tenant == late, m_pressure.of(tenant)); });
-        if (movers.empty())
-            return;
-        const std::size_t mover = movers[round % movers.size()];
-        if (m_judge.admits(to, mover)) {
-            to.tenants.push_back(mover);
-            std::erase(from.tenants, mover);
-        }
-    }
-
-    // Takes the heaviest tenant off each server that fails, and puts it on a server that was opened for this if the
-    // replay allows. No server that passes comes to fail, so in the end all pass.
-    void relieve(Packing& packing, const std::vector<std::size_t>& failing, std::size_t firstOpened)
-    {
-        for (const std::size_t index : failing) {
-            Bin& bin = packing[index];
-            const std::size_t mover = std::ranges::max(bin.tenants, {}, [&](std::size_t tenant) {
-                return std::pair(!m_fleet.isPinned(tenant), m_pressure.of(tenant));
-            });
-            if (m_fleet.isPinned(mover))
-                m_unplaced.push_back({mover, explain(m_fleet.problem(), bin.serverClass, m_judge.obstacle(bin))});
-            std::erase(bin.tenants, mover);
-            if (m_fleet.isPinned(mover))
-                continue;
-            Bin& last = packing.back();
-            if (packing.size() > firstOpened && m_fleet.allows(last.serverClass, last.tenants, mover) &&
-                m_judge.admits(last, mover))
-                last.tenants.push_back(mover);
-            else
-                packing.push_back({0, m_fleet.classToOpen(packing, std::span(&mover, 1)), {mover}});
-        }
+        std::optional<Mended> mended = placement::mend(m_fleet, m_judge, m_pressure, packing, mayOpen, m_progress);
+        if (!mended)
+            return false;
+        packing = std::move(mended->packing);
+        std::ranges::move(mended->evicted, std::back_inserter(m_unplaced));
+        return true;
     }
 
     const Fleet& m_fleet;
@@ -183,6 +115,21 @@ private:
     std::vector<std::size_t> m_free; // the tenants to spread
     std::vector<Unplaced> m_unplaced;
 };
+
+// Tenants whose requests span less than half of the time that is replayed.
+QStringList shortLived(const Problem& problem)
+{
+    const TimeRange all = recordedWindow(problem);
+    QStringList names;
+    for (const Tenant& tenant : problem.tenants) {
+        const RequestTotals& totals = tenant.stream()->totals;
+        const Nanos span =
+            std::min(all.to, totals.last - tenant.origin) - std::max(all.from, totals.first - tenant.origin);
+        if (all.to - all.from > nanosPerSecond && span < (all.to - all.from) / 2)
+            names << tenant.spec.name;
+    }
+    return names;
+}
 
 } // namespace
 
@@ -198,6 +145,10 @@ Plan replayedPlan(const Problem& problem, const Progress& progress)
                            "placement.window_s to the busiest part of the traces for more.")
                             .arg(counted(rotations, tr("%1 rotation"), tr("%1 rotations")),
                                  QString::number(mostRotations));
+    if (const QStringList names = shortLived(problem); !names.isEmpty())
+        plan.notices
+            << tr("Some traces cover less than half of the time that is replayed, and count as idle for the rest: %1.")
+                   .arg(listed(names));
     return plan;
 }
 

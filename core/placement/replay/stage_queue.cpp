@@ -75,11 +75,12 @@ void StageQueue::serveOne(double nextArrivalS, std::vector<Passage>& done)
     }
 }
 
-void StageQueue::serve(double untilS, std::vector<Passage>& done)
+void StageQueue::serve(double untilS, std::vector<Passage>& done, const Progress& progress)
 {
     std::size_t next = 0;
     const auto isIdle = [&] { return m_waiting == 0 && !(m_limiter && m_limiter->holdsAny()); };
     while (!isIdle() || next < m_incoming.size()) {
+        progress.check();
         if (isIdle()) {
             if (!m_limiter && !m_preemptive)
                 next = passInTurn(next, untilS, done);

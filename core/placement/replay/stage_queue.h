@@ -12,7 +12,7 @@ public:
     // Where requests are to be appended, in order of readyS.
     std::vector<Passage>& incoming() { return m_incoming; }
     // Serves up to a time before which every request has come in, and appends those that it finishes to `done`.
-    void serve(double untilS, std::vector<Passage>& done);
+    void serve(double untilS, std::vector<Passage>& done, const Progress& progress);
 
 private:
     struct Route {

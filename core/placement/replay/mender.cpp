@@ -1,0 +1,123 @@
+#include "core/placement/replay/mender.h"
+
+#include "core/base/parallel.h"
+#include "core/placement/packing/reasons.h"
+
+namespace headroom::placement {
+namespace {
+
+constexpr std::size_t moversPerMiss = 3;
+constexpr std::size_t hostsPerMover = 3;
+// Each offer costs the replays of one server, so these bound the work at a few times that of checking the packing.
+constexpr int offersPerServer = 3;
+constexpr int spareOffers = 12;
+
+// A tenant only ever leaves a server that fails for one that passes with it, so the mending ends.
+class Mender {
+public:
+    Mender(const Fleet& fleet, ReplayJudge& judge, const Pressure& pressure, Packing packing)
+        : m_fleet(fleet), m_judge(judge), m_pressure(pressure), m_result{std::move(packing), {}}
+    {
+    }
+
+    std::optional<Mended> run(bool mayOpen, const Progress& progress)
+    {
+        const Packing& packing = m_result.packing;
+        parallelFor(m_given, [&](std::size_t index) { m_judge.misses(packing[index]); }, progress.part(0, 0.5));
+        for (std::size_t index = 0; index < m_given; ++index) {
+            progress.report(0.5 + 0.5 * static_cast<double>(index) / static_cast<double>(m_given));
+            for (auto misses = m_judge.misses(packing[index]); !misses.empty();
+                 misses = m_judge.misses(packing[index])) {
+                const std::vector<std::size_t> movers = moversOf(packing[index], misses.front());
+                if (std::ranges::any_of(movers, [&](std::size_t mover) { return handOver(index, mover); }))
+                    continue;
+                if (!mayOpen)
+                    return {};
+                if (movers.empty())
+                    evict(index, misses.front().tenant);
+                else
+                    moveToNewServer(index, movers.front());
+            }
+        }
+        return std::move(m_result);
+    }
+
+private:
+    // From the most to blame.
+    std::vector<std::size_t> moversOf(const Bin& bin, const ReplayJudge::Miss& miss) const
+    {
+        std::vector<std::pair<double, std::size_t>> ranked;
+        for (const std::size_t tenant : bin.tenants)
+            if (!m_fleet.isPinned(tenant))
+                ranked.emplace_back(-m_judge.blameS(bin.serverClass, tenant, miss), tenant);
+        return firstOf(std::move(ranked), moversPerMiss);
+    }
+
+    // Of the servers that pass, those that the tenant would leave least pressed. Once the offers are used up, only
+    // servers that were opened here.
+    std::vector<std::size_t> hostsFor(std::size_t tenant) const
+    {
+        std::vector<std::pair<double, std::size_t>> ranked;
+        for (std::size_t index = m_offersLeft > 0 ? 0 : m_given; index < m_result.packing.size(); ++index) {
+            Bin bin = m_result.packing[index];
+            if (!m_judge.misses(bin).empty() || !m_fleet.allows(bin.serverClass, bin.tenants, tenant))
+                continue;
+            bin.tenants.push_back(tenant);
+            ranked.emplace_back(m_pressure.of(bin), index);
+        }
+        return firstOf(std::move(ranked), m_offersLeft > 0 ? hostsPerMover : 1);
+    }
+
+    static std::vector<std::size_t> firstOf(std::vector<std::pair<double, std::size_t>> ranked, std::size_t most)
+    {
+        std::ranges::sort(ranked);
+        std::vector<std::size_t> first(std::min(most, ranked.size()));
+        std::ranges::transform(std::span(ranked).first(first.size()), first.begin(),
+                               &std::pair<double, std::size_t>::second);
+        return first;
+    }
+
+    bool handOver(std::size_t from, std::size_t tenant)
+    {
+        for (const std::size_t host : hostsFor(tenant)) {
+            --m_offersLeft;
+            if (m_judge.admits(m_result.packing[host], tenant)) {
+                m_result.packing[host].tenants.push_back(tenant);
+                std::erase(m_result.packing[from].tenants, tenant);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void moveToNewServer(std::size_t from, std::size_t tenant)
+    {
+        Packing& packing = m_result.packing;
+        std::erase(packing[from].tenants, tenant);
+        packing.push_back({0, m_fleet.classToOpen(packing, std::span(&tenant, 1)), {tenant}});
+    }
+
+    void evict(std::size_t from, std::size_t tenant)
+    {
+        Bin& bin = m_result.packing[from];
+        m_result.evicted.push_back({tenant, explain(m_fleet.problem(), bin.serverClass, m_judge.obstacle(bin))});
+        std::erase(bin.tenants, tenant);
+    }
+
+    const Fleet& m_fleet;
+    ReplayJudge& m_judge;
+    const Pressure& m_pressure;
+    Mended m_result;
+    std::size_t m_given = m_result.packing.size(); // the servers after these were opened here
+    int m_offersLeft = spareOffers + offersPerServer * static_cast<int>(m_given);
+};
+
+} // namespace
+
+std::optional<Mended> mend(const Fleet& fleet, ReplayJudge& judge, const Pressure& pressure, Packing packing,
+                           bool mayOpen, const Progress& progress)
+{
+    return Mender(fleet, judge, pressure, std::move(packing)).run(mayOpen, progress);
+}
+
+} // namespace headroom::placement
