@@ -59,16 +59,18 @@ void explain(Budget& budget, const Problem& problem, const Progress& progress)
     if (!problem.fitted)
         return;
 
-    budget.outlooks[problem.scenario.budget.outlook] = budget.schedule;
-    double done = 0.1;
-    for (const Outlook outlook : {Outlook::Low, Outlook::Base, Outlook::High}) {
-        const Growth growth = growthIn(problem, outlook);
-        if (budget.outlooks.contains(outlook) || !staysWithin(mostOutlookGrowth, growth, problem))
-            continue;
-        budget.outlooks[outlook] = schedule(budget.estates, problem.scenario, problem.start, growth,
-                                            progress.part(done, done + 0.45, tr("Sizing the other outlooks")));
-        done += 0.45;
-    }
+    const Schedule& plan = budget.schedule;
+    budget.outlooks.resize(allOutlooks.size());
+    parallelFor(
+        allOutlooks.size(),
+        [&](std::size_t i) {
+            const Growth growth = growthIn(problem, allOutlooks[i]);
+            if (allOutlooks[i] == problem.scenario.budget.outlook)
+                budget.outlooks[i] = Outline{last.needed(), plan.purchases, plan.runsOut()};
+            else if (staysWithin(mostOutlookGrowth, growth, problem))
+                budget.outlooks[i] = outline(plan, budget.estates, problem.scenario, growth, progress.silent());
+        },
+        progress.part(0.1, 1, tr("Sizing the other outlooks")));
 }
 
 } // namespace headroom::budget

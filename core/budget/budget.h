@@ -18,8 +18,8 @@ struct Budget {
     Ledger ledger;
 
     // These come from explain().
-    std::vector<Bridge> bridges;          // for each estate
-    std::map<Outlook, Schedule> outlooks; // of a forecast; one that grows past all use is left out
+    std::vector<Bridge> bridges;                  // for each estate
+    std::vector<std::optional<Outline>> outlooks; // of a forecast, as allOutlooks; none for one that grows past all use
 };
 
 // Throws an Error if demand would grow too far to size.

@@ -19,30 +19,33 @@ QStringList classesInUse(const Schedule& schedule, const Scenario& scenario, Con
     return names;
 }
 
-// Energy follows demand in the middle of the quarter; the peak and the loss of the spares, its greatest demand.
-Tier::Operation operationIn(const Quarter& quarter, const Growth& growth, const std::vector<Estate>& estates,
-                            bool metered, const Progress& progress)
+double servedWithoutSpares(const Quarter& quarter, const std::vector<Estate>& estates, const Progress& progress)
 {
-    const double middle = growth.at(quarter.start.addDays(quarter.start.daysTo(quarter.end) / 2));
-    Tier::Operation sum;
+    double served = 1;
     for (std::size_t i = 0; i < estates.size(); ++i) {
-        const auto& [need, owned, buy, fleet] = quarter.estates[i];
-        Fleet survivors = fleet;
-        add(survivors, need.spares, -1);
-        sum.served = std::min(sum.served, estates[i].operate(quarter.growth, survivors, need, progress).served);
-        if (metered) {
-            sum.meanWatts += estates[i].operate(middle, fleet, need, progress).meanWatts;
-            sum.peakWatts += estates[i].operate(quarter.growth, fleet, need, progress).peakWatts;
-        }
+        const Provision& provision = quarter.estates[i];
+        Fleet survivors = provision.fleet;
+        add(survivors, provision.need.spares, -1);
+        served = std::min(served, estates[i].peak(quarter.growth, survivors, provision.need, progress).served);
     }
-    return sum;
+    return served;
 }
 
-void meter(Spending& spending, const Quarter& quarter, const Tier::Operation& operation, const Costs& costs)
+// Energy follows demand in the middle of the quarter, and the peak its greatest demand.
+void meter(Spending& spending, const Quarter& quarter, const Growth& growth, const std::vector<Estate>& estates,
+           const Costs& costs, const Progress& progress)
 {
-    const double seconds = static_cast<double>(quarter.start.daysTo(quarter.end)) * secondsPerDay;
-    spending.energyKwh = costs.pue * autoscale::kilowattHours(operation.meanWatts, seconds);
-    spending.peakWatts = costs.pue * operation.peakWatts;
+    const qint64 days = quarter.start.daysTo(quarter.end);
+    const double middle = growth.at(quarter.start.addDays(days / 2));
+    double meanWatts = 0;
+    double peakWatts = 0;
+    for (std::size_t i = 0; i < estates.size(); ++i) {
+        const Provision& provision = quarter.estates[i];
+        meanWatts += estates[i].meanWatts(middle, provision.fleet, provision.need, progress);
+        peakWatts += estates[i].peak(quarter.growth, provision.fleet, provision.need, progress).watts;
+    }
+    spending.energyKwh = costs.pue * autoscale::kilowattHours(meanWatts, static_cast<double>(days) * secondsPerDay);
+    spending.peakWatts = costs.pue * peakWatts;
     if (costs.perKwh)
         spending.energyCost = *spending.energyKwh * *costs.perKwh;
     if (costs.kgCo2PerKwh)
@@ -117,11 +120,9 @@ Ledger ledgerOf(const Schedule& schedule, const std::vector<Estate>& estates, co
             spending.capex = capexOf(purchases, scenario);
             if (anyUpkeep)
                 spending.upkeep = upkeepIn(quarter, scenario);
-            const Tier::Operation operation =
-                operationIn(quarter, schedule.growth, estates, unmetered.isEmpty(), progress.silent());
-            ledger.servedWithoutSpares[q] = operation.served;
+            ledger.servedWithoutSpares[q] = servedWithoutSpares(quarter, estates, progress.silent());
             if (unmetered.isEmpty())
-                meter(spending, quarter, operation, scenario.costs);
+                meter(spending, quarter, schedule.growth, estates, scenario.costs, progress.silent());
         },
         progress);
     ledger.total = totalOf(ledger.quarters);

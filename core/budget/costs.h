@@ -20,7 +20,7 @@ struct Spending {
 struct Ledger {
     std::vector<Spending> quarters;
     Spending total;
-    // For each quarter, the share of its greatest demand that the fleet served in a replay without its spares.
+    // For each quarter, the share of its busiest week's demand that found a server in a replay without the spares.
     std::vector<double> servedWithoutSpares;
     QStringList notices; // what was left out, and why
 };

@@ -1,4 +1,5 @@
 #include "core/autoscale/replay.h"
+#include "core/budget/excerpts.h"
 #include "core/budget/memo.h"
 #include "core/budget/tier.h"
 
@@ -7,8 +8,16 @@
 namespace headroom::budget {
 namespace {
 
-// Keeps demand that grows to a round number, such as 1,000 by a tenth, from tipping over it by rounding.
-constexpr double justUnder = 1 - 1e-12;
+autoscale::Problem grown(autoscale::Problem problem, double growth)
+{
+    // Keeps demand that grows to a round number, such as 1,000 by a tenth, from tipping over it by rounding.
+    constexpr double justUnder = 1 - 1e-12;
+    if (growth != 1)
+        for (autoscale::Application& application : problem.applications)
+            for (double& demand : application.demand)
+                demand *= growth * justUnder;
+    return problem;
+}
 
 class DemandTier : public Tier {
 public:
@@ -45,19 +54,22 @@ public:
                 .withBursts = std::ranges::max(total) / (capacity * m_problem.settings.targetUtilization)};
     }
 
-    Operation operate(double growth, const Fleet& servers, const Progress& progress) const override
+    double meanWatts(double growth, const Fleet& servers, const Progress& progress) const override
     {
-        return m_operations.get({growth, servers}, [&]() -> Operation {
-            std::vector<autoscale::Pool> pools;
-            for (const std::size_t serverClass : classes())
-                if (servers[serverClass] > 0)
-                    pools.push_back(poolOf(serverClass, servers[serverClass]));
-            if (pools.empty())
-                return {};
-            const autoscale::Result result = replayGrown(growth, std::move(pools), progress);
-            const double hours = static_cast<double>(m_problem.intervals) * m_problem.intervalS / secondsPerHour;
-            return {1000 * result.energyKwh / hours, result.peakWatts, result.satisfaction};
-        });
+        const double hours = m_typical.spanS() / secondsPerHour;
+        return 1000 * replayOn(servers, grown(m_typical, growth), progress).energyKwh / hours;
+    }
+
+    Peak peak(double growth, const Fleet& servers, const Progress& progress) const override
+    {
+        const autoscale::Result result = replayOn(servers, grown(m_busiest, growth), progress);
+        double demand = 0;
+        double turnedAway = 0;
+        for (const autoscale::ApplicationUse& use : result.applications) {
+            demand += use.demand;
+            turnedAway += use.unservedWithAllOn;
+        }
+        return {result.peakWatts, demand > 0 ? 1 - turnedAway / demand : 1};
     }
 
 private:
@@ -68,27 +80,29 @@ private:
         return pool;
     }
 
-    autoscale::Result replayGrown(double growth, std::vector<autoscale::Pool> pools, const Progress& progress) const
+    autoscale::Result replayOn(const Fleet& servers, autoscale::Problem problem, const Progress& progress) const
     {
-        autoscale::Problem grown = m_problem;
-        grown.pools = std::move(pools);
-        if (growth != 1)
-            for (autoscale::Application& application : grown.applications)
-                for (double& demand : application.demand)
-                    demand *= growth * justUnder;
-        return autoscale::replay(grown, progress);
+        problem.pools.clear();
+        for (const std::size_t serverClass : classes())
+            if (servers[serverClass] > 0)
+                problem.pools.push_back(poolOf(serverClass, servers[serverClass]));
+        return problem.pools.empty() ? autoscale::Result() : autoscale::replay(problem, progress);
     }
 
     int peakAlone(std::size_t serverClass, double growth, const Progress& progress) const
     {
-        return m_peaks.get({serverClass, growth},
-                           [&] { return replayGrown(growth, {poolOf(serverClass, {})}, progress).peakActive; });
+        return m_peaks.get({serverClass, growth}, [&] {
+            autoscale::Problem problem = grown(m_problem, growth);
+            problem.pools = {poolOf(serverClass, {})};
+            return autoscale::replay(peakIntervals(std::move(problem), progress), progress).peakActive;
+        });
     }
 
     autoscale::Problem m_problem;
+    autoscale::Problem m_typical = typicalWeek(m_problem);
+    autoscale::Problem m_busiest = busiestWeek(m_problem);
     std::size_t m_classCount;
     Memo<std::pair<std::size_t, double>, int> m_peaks;
-    Memo<std::pair<double, Fleet>, Operation> m_operations;
 };
 
 } // namespace

@@ -12,6 +12,12 @@ Tier::Fit fitAlone(const Tier& tier, std::size_t serverClass, double growth, con
     return tier.fit(growth, std::array{Tier::Supply{serverClass}}, progress);
 }
 
+int serversAlone(const Tier& tier, std::size_t serverClass, double growth, const Progress& progress)
+{
+    const Tier::Fit fit = fitAlone(tier, serverClass, growth, progress);
+    return total(fit.servers) + static_cast<int>(fit.leftOver.size());
+}
+
 bool shareAClass(const Tier& one, const Tier& other)
 {
     return std::ranges::find_first_of(one.classes(), other.classes()) != one.classes().end();
@@ -102,7 +108,15 @@ Tier::Fit Estate::fit(const Member& member, double growth, const Fleet& stock, c
 
     // Where the stock is enough, its largest servers go first, so that the fewest are needed.
     Tier::Fit owning = member.tier->fit(growth, inStock, progress);
-    return owning.leftOver.size() <= buying.leftOver.size() ? owning : buying;
+    Tier::Fit fit = owning.leftOver.size() <= buying.leftOver.size() ? std::move(owning) : std::move(buying);
+
+    // A workload that is too much for any server still takes one.
+    for (qsizetype i = 0; i < fit.leftOver.size(); ++i) {
+        const auto isFree = [&](std::size_t serverClass) { return fit.servers[serverClass] < stock[serverClass]; };
+        const auto free = std::ranges::find_if(member.ranked, isFree);
+        ++fit.servers[free == member.ranked.end() ? member.buys : *free];
+    }
+    return fit;
 }
 
 Need Estate::need(double growth, const Fleet& owned, const Progress& progress) const
@@ -131,20 +145,36 @@ Need Estate::need(double growth, const Fleet& owned, const Progress& progress) c
     }
 }
 
-Tier::Operation Estate::operate(double growth, Fleet fleet, const Need& need, const Progress& progress) const
+// A tier gets what it needs of the classes that the last one can use too, and all of the others.
+std::vector<Fleet> Estate::shareAmongTiers(Fleet fleet, const Need& need) const
 {
-    Tier::Operation sum;
+    std::vector<Fleet> shares;
     for (std::size_t i = 0; i < m_members.size(); ++i) {
-        // A tier gets what it needs of the classes that the last one can use too, and all of the others.
-        Fleet servers = fleet;
+        Fleet& servers = shares.emplace_back(fleet);
         if (i + 1 < m_members.size())
             for (const std::size_t serverClass : m_members.back().ranked)
                 servers[serverClass] = need.working[i][serverClass];
-        const Tier::Operation operation = m_members[i].tier->operate(growth, servers, progress);
         add(fleet, servers, -1);
-        sum.meanWatts += operation.meanWatts;
-        sum.peakWatts += operation.peakWatts;
-        sum.served = std::min(sum.served, operation.served);
+    }
+    return shares;
+}
+
+double Estate::meanWatts(double growth, const Fleet& fleet, const Need& need, const Progress& progress) const
+{
+    const std::vector<Fleet> shares = shareAmongTiers(fleet, need);
+    double watts = 0;
+    for (std::size_t i = 0; i < shares.size(); ++i)
+        watts += m_members[i].tier->meanWatts(growth, shares[i], progress);
+    return watts;
+}
+
+Tier::Peak Estate::peak(double growth, const Fleet& fleet, const Need& need, const Progress& progress) const
+{
+    const std::vector<Fleet> shares = shareAmongTiers(fleet, need);
+    Tier::Peak sum;
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+        const Tier::Peak peak = m_members[i].tier->peak(growth, shares[i], progress);
+        sum = {sum.watts + peak.watts, std::min(sum.served, peak.served)};
     }
     return sum;
 }
@@ -154,11 +184,11 @@ Bridge Estate::bridge(double growth, int bought, const Progress& progress) const
     Bridge bridge{.spares = static_cast<double>(m_spares), .bought = static_cast<double>(bought)};
     for (const Member& member : m_members) {
         const Tier::Floor floor = member.tier->floor(member.buys, progress);
-        const int today = total(fitAlone(*member.tier, member.buys, 1, progress).servers);
+        const int today = serversAlone(*member.tier, member.buys, 1, progress);
         bridge.mean += floor.mean;
         bridge.bursts += floor.withBursts - floor.mean;
         bridge.packing += today - floor.withBursts;
-        bridge.growth += total(fitAlone(*member.tier, member.buys, growth, progress).servers) - today;
+        bridge.growth += serversAlone(*member.tier, member.buys, growth, progress) - today;
     }
     bridge.owned = bridge.bought - (bridge.mean + bridge.bursts + bridge.packing + bridge.growth + bridge.spares);
     return bridge;

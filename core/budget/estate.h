@@ -13,7 +13,7 @@ struct Need {
     std::vector<Fleet> working; // for each tier of the estate
     Fleet spares;               // the largest servers: the work fits without them
     Fleet missing;              // what of all this is not owned
-    QStringList unplaced;       // workloads that fit on no server
+    QStringList unplaced;       // workloads that miss their SLO even alone; `working` has a server for each
 
     int servers() const;
 };
@@ -43,7 +43,8 @@ public:
     // `owned` holds only this estate's classes, as do the fleets below.
     Need need(double growth, const Fleet& owned, const Progress& progress) const;
     // `need` says which of the fleet's servers go to which tier.
-    Tier::Operation operate(double growth, Fleet fleet, const Need& need, const Progress& progress) const;
+    double meanWatts(double growth, const Fleet& fleet, const Need& need, const Progress& progress) const;
+    Tier::Peak peak(double growth, const Fleet& fleet, const Need& need, const Progress& progress) const;
     Bridge bridge(double growth, int bought, const Progress& progress) const;
 
 private:
@@ -55,6 +56,7 @@ private:
 
     static Member rank(TierPtr tier, const Scenario& scenario, double growth, const Progress& progress);
     static Tier::Fit fit(const Member& member, double growth, const Fleet& stock, const Progress& progress);
+    std::vector<Fleet> shareAmongTiers(Fleet fleet, const Need& need) const;
 
     std::vector<Member> m_members;
     std::vector<std::size_t> m_classes;

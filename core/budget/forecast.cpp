@@ -4,6 +4,7 @@
 #include "core/budget/least_squares.h"
 
 #include <algorithm>
+#include <array>
 #include <numbers>
 #include <numeric>
 
@@ -155,6 +156,44 @@ std::vector<double> dailyMisses(const History& history, const std::vector<double
     return misses;
 }
 
+// What smooth waves miss in the same way each week, such as a sharp start of the working day.
+class WeeklyHabit {
+public:
+    WeeklyHabit(const History& history, const std::vector<double>& fitted) : m_week(stepsIn(secondsPerWeek, history))
+    {
+        for (std::size_t step = 0; step < fitted.size(); ++step)
+            m_misses.push_back(fitted[step] > 0 ? history.values[step] / fitted[step] - 1 : NAN);
+        // It is trusted as far as the other weeks foretell each one.
+        constexpr std::array trusts{0.0, 0.25, 0.5, 0.75, 1.0};
+        std::array<double, trusts.size()> errors{};
+        for (std::size_t step = 0; step < fitted.size(); ++step) {
+            const double usual = usualMiss(step);
+            for (std::size_t i = 0; i < trusts.size() && !std::isnan(m_misses[step]); ++i)
+                errors[i] += fitted[step] * std::abs(m_misses[step] - trusts[i] * usual);
+        }
+        m_trust = trusts[std::ranges::min_element(errors) - errors.begin()];
+    }
+
+    // What to multiply the fit by. A step of the history has no say in its own.
+    double factorAt(std::size_t step) const { return 1 + m_trust * usualMiss(step); }
+
+private:
+    // The median, which one flash crowd does not move.
+    double usualMiss(std::size_t step) const
+    {
+        std::vector<double> others;
+        for (std::size_t other = step % m_week; other < m_misses.size(); other += m_week)
+            if (other != step && !std::isnan(m_misses[other]))
+                others.push_back(m_misses[other]);
+        std::ranges::sort(others);
+        return others.empty() ? 0 : (others[(others.size() - 1) / 2] + others[others.size() / 2]) / 2;
+    }
+
+    std::size_t m_week;
+    std::vector<double> m_misses;
+    double m_trust = 0;
+};
+
 // How far below and above its fit a single step falls, as shares of the fit.
 std::pair<double, double> scatterOf(const History& history, const std::vector<double>& fitted, std::size_t terms)
 {
@@ -195,9 +234,12 @@ std::optional<Forecast> forecast(const History& history, std::size_t stepsAhead)
     const std::optional<SlopeDoubt> doubt = slopeDoubt(dailyMisses(history, fitted));
     if (!doubt)
         return {};
-    const auto [below, above] = scatterOf(history, fitted, fit.weights.size() + 2);
-    for (std::size_t step = 0; step < steps; ++step)
+    const WeeklyHabit habit(history, fitted);
+    for (std::size_t step = 0; step < steps; ++step) {
+        fitted[step] *= habit.factorAt(step);
         result.trend.push_back(fit.trendAt(step));
+    }
+    const auto [below, above] = scatterOf(history, fitted, fit.weights.size() + 2);
 
     // A slope counts as far as it stands out from its own error: noise is not carried on for years.
     const auto day = static_cast<double>(stepsIn(secondsPerDay, history));
@@ -212,7 +254,7 @@ std::optional<Forecast> forecast(const History& history, std::size_t stepsAhead)
     const double anchor = latelyFitted > 0 ? lately / latelyFitted : 1;
     for (std::size_t step = steps; step < steps + stepsAhead; ++step) {
         const double since = static_cast<double>(step - steps) + static_cast<double>(week + 1) / 2;
-        const double base = anchor * fit.at(step) * std::exp((slope - fit.slope) * since);
+        const double base = anchor * fit.at(step) * habit.factorAt(step) * std::exp((slope - fit.slope) * since);
         const double drift = reach * since;
         result.ahead.push_back({base * std::max(0.0, 1 - std::hypot(below, -std::expm1(-drift))), base,
                                 base * (1 + std::hypot(above, std::expm1(drift)))});

@@ -3,6 +3,8 @@
 #include "core/budget/forecast.h"
 #include "core/scenario/budget_inputs.h"
 
+#include <array>
+
 namespace headroom::budget {
 
 // Compound growth from the day that demand was last measured.
@@ -13,6 +15,8 @@ struct Growth {
     // What the recorded demand is multiplied by when `day` begins. Years are calendar years of twelve equal months.
     double at(QDate day) const;
 };
+
+inline constexpr std::array allOutlooks{Outlook::Low, Outlook::Base, Outlook::High};
 
 double rateFor(const Estimate& perYear, Outlook outlook);
 

@@ -81,14 +81,11 @@ Table outlookTable(const Problem& problem, const Budget& budget)
                             {tr("Servers to buy"), Quantity::Count},
                             {tr("Capital cost"), moneyIn(problem.scenario)},
                             {tr("Capacity runs out"), Quantity::Date}}};
-    for (const Outlook outlook : {Outlook::Low, Outlook::Base, Outlook::High}) {
+    for (const Outlook outlook : allOutlooks) {
         std::vector<Value> row{outlookName(outlook), rateFor(problem.fitted->forecast.growthPerYear, outlook)};
-        if (const auto found = budget.outlooks.find(outlook); found != budget.outlooks.end()) {
-            const Schedule& schedule = found->second;
-            row.insert(row.end(),
-                       {double(schedule.quarters.back().needed()), double(schedule.bought()),
-                        valueOf(capexOf(schedule.purchases, problem.scenario)), valueOf(schedule.runsOut())});
-        }
+        if (const std::optional<Outline>& outline = budget.outlooks[table.rows.size()])
+            row.insert(row.end(), {double(outline->needed), double(serversIn(outline->purchases)),
+                                   valueOf(capexOf(outline->purchases, problem.scenario)), valueOf(outline->runsOut)});
         row.resize(table.columns.size());
         table.rows.push_back(row);
     }
@@ -105,7 +102,7 @@ Section growthSection(const Problem& problem, const Budget& budget)
                                "pattern. The range reflects the noise in the history, not a change in the business."),
                     .charts = {trendChart(fitted)},
                     .tables = {outlookTable(problem, budget)}};
-    if (budget.outlooks.size() < section.tables.front().rows.size())
+    if (!std::ranges::all_of(budget.outlooks, &std::optional<Outline>::has_value))
         section.text += ' ' + tr("An outlook that is too far from today's demand to mean anything is not sized.");
     if (const std::optional<BackTest>& test = fitted.test) {
         section.charts.push_back(testChart(fitted));

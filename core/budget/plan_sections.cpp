@@ -62,7 +62,8 @@ Table quarterTable(const Scenario& scenario, const Budget& budget)
                             {tr("Fleet"), Quantity::Count, tr("Owned, and bought so far.")},
                             {tr("Capital cost"), moneyIn(scenario)},
                             {tr("Served without spares"), Quantity::Share,
-                             tr("Of the applications' demand, in a replay of the fleet less its largest servers.")}}};
+                             tr("The applications' demand that found a server, in a replay of the busiest week on the "
+                                "fleet less its largest servers.")}}};
     for (const Quarter& quarter : budget.schedule.quarters) {
         const auto count = [&](Fleet Provision::* part) { return double(total(quarter.sum(part))); };
         const std::size_t q = table.rows.size();

@@ -39,15 +39,32 @@ QString shoppingText(const Schedule& schedule, const Scenario& scenario)
     return listed(parts, 3);
 }
 
-QString headlineOf(const Problem& problem, const Budget& budget)
+// The workloads that become too much for any server, the earliest first.
+struct Outgrown {
+    QStringList names;
+    QDate from; // the start of the first quarter with any
+};
+
+Outgrown outgrownIn(const Schedule& schedule)
+{
+    Outgrown outgrown;
+    for (const Quarter& quarter : schedule.quarters) {
+        if (outgrown.names.isEmpty())
+            outgrown.from = quarter.start;
+        for (const Provision& provision : quarter.estates)
+            outgrown.names << provision.need.unplaced;
+    }
+    outgrown.names.removeDuplicates();
+    return outgrown;
+}
+
+QString adviceOf(const Problem& problem, const Budget& budget)
 {
     const Schedule& schedule = budget.schedule;
     const std::optional<QDate> runsOut = schedule.runsOut();
     if (!runsOut)
-        return schedule.quarters.back().needed() == problem.scenario.budget.spares * std::ssize(budget.estates)
-                   ? tr("None of the work can be budgeted for.")
-                   : tr("Buy nothing: the servers owned last through %1.").arg(horizonText(schedule));
-    QString what = serversText(schedule.bought());
+        return tr("Buy nothing: the servers owned last through %1.").arg(horizonText(schedule));
+    QString what = serversText(serversIn(schedule.purchases));
     if (const std::optional<double> capex = budget.ledger.total.capex)
         what = tr("%1 for %2").arg(what, display(*capex, moneyIn(problem.scenario)));
     const QDate orderBy = *orderDate(runsOut, problem.scenario);
@@ -57,6 +74,16 @@ QString headlineOf(const Problem& problem, const Budget& budget)
         return tr("Buy %1 through %2, and order now: capacity runs out on %3.")
             .arg(what, horizonText(schedule), dayText(*runsOut));
     return tr("Buy %1 through %2, and place the first order by %3.").arg(what, horizonText(schedule), dayText(orderBy));
+}
+
+QString headlineOf(const Problem& problem, const Budget& budget)
+{
+    const qsizetype outgrown = outgrownIn(budget.schedule).names.size();
+    const QString advice = adviceOf(problem, budget);
+    return outgrown == 0 ? advice
+                         : advice + ' ' +
+                               counted(outgrown, tr("%1 workload outgrows any one server."),
+                                       tr("%1 workloads outgrow any one server."));
 }
 
 QString basisOf(const Problem& problem, const Budget& budget)
@@ -74,7 +101,7 @@ std::vector<Figure> headFigures(const Problem& problem, const Budget& budget)
     const QString through = tr("through %1").arg(horizonText(budget.schedule));
     const QString lead = counted(scenario.budget.leadTimeDays, tr("%1 day of lead time"), tr("%1 days of lead time"));
     std::vector<Figure> figures{
-        {"buy", tr("Servers to buy"), double(budget.schedule.bought()), Quantity::Count,
+        {"buy", tr("Servers to buy"), double(serversIn(budget.schedule.purchases)), Quantity::Count,
          runsOut ? shoppingText(budget.schedule, scenario) : through},
         {"capex", tr("Capital cost"), valueOf(spending.capex), moneyIn(scenario),
          spending.capex ? through : tr("needs a price")},
@@ -98,24 +125,17 @@ QStringList capacityRisks(const Problem& problem, const Budget& budget)
     const Scenario& scenario = problem.scenario;
     const Schedule& schedule = budget.schedule;
     QStringList risks;
-    for (const Quarter& quarter : schedule.quarters) {
-        QStringList unplaced;
-        for (const Provision& provision : quarter.estates)
-            unplaced << provision.need.unplaced;
-        if (unplaced.isEmpty())
-            continue;
-        risks
-            << tr("From the quarter of %1, some workloads outgrow any one server, and the budget leaves them out: %2.")
-                   .arg(dayText(quarter.start), listed(unplaced, 3));
-        break;
-    }
+    if (const Outgrown outgrown = outgrownIn(schedule); !outgrown.names.isEmpty())
+        risks << tr("No single server meets the SLO of %1, first in the quarter from %2. The budget counts one server "
+                    "for each; they must be split, or get a looser SLO or a faster class.")
+                     .arg(listed(outgrown.names, 3), dayText(outgrown.from));
     if (const std::optional<QDate> orderBy = orderDate(schedule.runsOut(), scenario);
         orderBy && *orderBy < problem.start && !ownsNothing(problem, budget))
         risks << tr("The first order was due on %1: servers ordered on %2 arrive on %3, after capacity has run out.")
                      .arg(dayText(*orderBy), dayText(problem.start),
                           dayText(problem.start.addDays(scenario.budget.leadTimeDays)));
     if (const double served = std::ranges::min(budget.ledger.servedWithoutSpares); served < enoughServed)
-        risks << tr("Without its spares, the fleet served only %1 of the demand in the replay of its hardest quarter.")
+        risks << tr("Without its spares, the fleet served only %1 of the demand in a replay of its hardest week.")
                      .arg(display(served, Quantity::Share));
     if (scenario.budget.spares == 0)
         risks << tr("There are no spares: the loss of one server can leave work without room.");
@@ -175,7 +195,8 @@ QJsonObject jsonOf(const Problem& problem, const Budget& budget)
                                  {"capex", number(priceOf(purchase, scenario))}};
     QJsonObject json{{"quarters", quarters},
                      {"purchases", purchases},
-                     {"buy", schedule.bought()},
+                     {"buy", serversIn(schedule.purchases)},
+                     {"outgrown", QJsonArray::fromStringList(outgrownIn(schedule).names)},
                      {"growth_per_year", schedule.growth.perYear},
                      {"runs_out", date(schedule.runsOut())},
                      {"order_by", date(orderDate(schedule.runsOut(), scenario))}};

@@ -26,23 +26,58 @@ double growthThrough(QDate day, const Quarter& quarter, const Growth& growth)
     return std::max(growth.at(quarter.start), growth.at(day.addDays(1)));
 }
 
-// The estate is known to be short on the quarter's last day.
-QDate firstShortDay(const Estate& estate, const Quarter& quarter, const Scenario& scenario, const Growth& growth,
-                    const Progress& progress)
+Quarter quarterOf(QDate start, int number, const Growth& growth)
 {
-    const auto isShort = [&](QDate day) {
+    Quarter quarter{start.addMonths(monthsPerQuarter * number), start.addMonths(monthsPerQuarter * (number + 1))};
+    quarter.growth = growthThrough(quarter.end.addDays(-1), quarter, growth);
+    return quarter;
+}
+
+// Finds the days on which an estate's own servers are too few. It sizes none that an earlier trial decides.
+struct Shortage {
+    const Estate& estate;
+    const Scenario& scenario;
+    const Growth& growth;
+    std::vector<Trial>& trials;
+    Progress progress;
+
+    bool on(QDate day, const Quarter& quarter) const
+    {
         const double grown = growthThrough(day, quarter, growth);
-        return total(estate.need(grown, ownedOn(day, estate, scenario), progress).missing) > 0;
-    };
-    if (total(ownedOn(quarter.start, estate, scenario)) == 0)
-        return quarter.start;
-    QDate enough = quarter.start.addDays(-1);
-    QDate lacking = quarter.end.addDays(-1);
-    while (enough.daysTo(lacking) > 1) {
-        const QDate middle = enough.addDays(enough.daysTo(lacking) / 2);
-        (isShort(middle) ? lacking : enough) = middle;
+        const Fleet owned = ownedOn(day, estate, scenario);
+        if (total(owned) == 0)
+            return true;
+        for (const Trial& trial : trials)
+            if (trial.owned == owned && (trial.enough ? grown <= trial.growth : grown >= trial.growth))
+                return !trial.enough;
+        return !trials.emplace_back(owned, grown, total(estate.need(grown, owned, progress).missing) == 0).enough;
     }
-    return lacking;
+
+    // Of a quarter whose last day is one.
+    QDate firstIn(const Quarter& quarter) const
+    {
+        QDate enough = quarter.start.addDays(-1);
+        QDate lacking = quarter.end.addDays(-1);
+        while (enough.daysTo(lacking) > 1) {
+            const QDate middle = enough.addDays(enough.daysTo(lacking) / 2);
+            (on(middle, quarter) ? lacking : enough) = middle;
+        }
+        return lacking;
+    }
+};
+
+// A search may find a tighter plan for more work than for less. That plan then serves for the lesser work too.
+void keepNeedRising(std::size_t estate, std::vector<Quarter>& quarters)
+{
+    for (Quarter& lesser : quarters)
+        for (const Quarter& greater : quarters) {
+            Provision& own = lesser.estates[estate];
+            const Provision& other = greater.estates[estate];
+            if (lesser.growth < greater.growth && own.owned == other.owned &&
+                own.need.unplaced == other.need.unplaced && total(other.need.missing) <= total(own.need.missing) &&
+                other.need.servers() < own.need.servers())
+                own.need = other.need;
+        }
 }
 
 // Fills in one estate's `buy` and `fleet` from its needs.
@@ -64,6 +99,31 @@ std::vector<Purchase> buyFor(std::size_t estate, std::vector<Quarter>& quarters)
     return purchases;
 }
 
+Outline outlineOf(const Shortage& shortage, const std::vector<Quarter>& quarters)
+{
+    Outline outline;
+    Fleet missing(shortage.scenario.serverClasses.size());
+    const auto ownedIn = [&](std::size_t q) {
+        return ownedOn(quarters[q].end.addDays(-1), shortage.estate, shortage.scenario);
+    };
+    for (std::size_t q = 0; q < quarters.size(); ++q) {
+        const Quarter& quarter = quarters[q];
+        if (!outline.runsOut && shortage.on(quarter.end.addDays(-1), quarter))
+            outline.runsOut = shortage.firstIn(quarter);
+        // Growing demand lacks most at the end; shrinking demand at the start, or when servers retire.
+        const bool mayLackMost = shortage.growth.perYear < 0 && (q == 0 || ownedIn(q) != ownedIn(q - 1));
+        if (!mayLackMost && q + 1 < quarters.size())
+            continue;
+        const Need need = shortage.estate.need(quarter.growth, ownedIn(q), shortage.progress);
+        outline.needed = need.servers();
+        std::ranges::transform(missing, need.missing, missing.begin(), std::ranges::max);
+    }
+    for (std::size_t i = 0; i < missing.size(); ++i)
+        if (missing[i] > 0)
+            outline.purchases.push_back({i, missing[i]});
+    return outline;
+}
+
 } // namespace
 
 int Quarter::needed() const
@@ -80,7 +140,7 @@ Fleet Quarter::sum(Fleet Provision::* part) const
     return fleet;
 }
 
-int Schedule::bought() const
+int serversIn(std::span<const Purchase> purchases)
 {
     return std::transform_reduce(purchases.begin(), purchases.end(), 0, std::plus(), std::mem_fn(&Purchase::servers));
 }
@@ -98,13 +158,9 @@ double topGrowth(const Growth& growth, QDate start, int quarters)
 Schedule schedule(const std::vector<Estate>& estates, const Scenario& scenario, QDate start, const Growth& growth,
                   const Progress& progress)
 {
-    Schedule plan{.growth = growth};
-    for (int q = 0; q < scenario.budget.quarters; ++q) {
-        Quarter quarter{start.addMonths(monthsPerQuarter * q), start.addMonths(monthsPerQuarter * (q + 1))};
-        quarter.growth = growthThrough(quarter.end.addDays(-1), quarter, growth);
-        quarter.estates.resize(estates.size());
-        plan.quarters.push_back(quarter);
-    }
+    Schedule plan{.growth = growth, .trials = std::vector<std::vector<Trial>>(estates.size())};
+    for (int q = 0; q < scenario.budget.quarters; ++q)
+        plan.quarters.emplace_back(quarterOf(start, q, growth)).estates.resize(estates.size());
     parallelFor(
         plan.quarters.size() * estates.size(),
         [&](std::size_t i) {
@@ -120,11 +176,15 @@ Schedule schedule(const std::vector<Estate>& estates, const Scenario& scenario, 
     parallelFor(
         estates.size(),
         [&](std::size_t i) {
+            keepNeedRising(i, plan.quarters);
+            for (const Quarter& quarter : plan.quarters)
+                plan.trials[i].push_back(
+                    {quarter.estates[i].owned, quarter.growth, total(quarter.estates[i].need.missing) == 0});
             lists[i] = buyFor(i, plan.quarters);
             if (lists[i].empty())
                 return;
-            const std::size_t first = lists[i].front().quarter;
-            const QDate day = firstShortDay(estates[i], plan.quarters[first], scenario, growth, progress.silent());
+            const Shortage shortage{estates[i], scenario, growth, plan.trials[i], progress.silent()};
+            const QDate day = shortage.firstIn(plan.quarters[lists[i].front().quarter]);
             for (Purchase& purchase : lists[i])
                 purchase.neededBy = std::max(purchase.neededBy, day);
         },
@@ -133,6 +193,25 @@ Schedule schedule(const std::vector<Estate>& estates, const Scenario& scenario, 
         plan.purchases.insert(plan.purchases.end(), list.begin(), list.end());
     std::ranges::stable_sort(plan.purchases, {}, &Purchase::neededBy);
     return plan;
+}
+
+Outline outline(const Schedule& plan, const std::vector<Estate>& estates, const Scenario& scenario,
+                const Growth& growth, const Progress& progress)
+{
+    std::vector<Quarter> quarters;
+    quarters.reserve(plan.quarters.size());
+    for (int q = 0; q < std::ssize(plan.quarters); ++q)
+        quarters.push_back(quarterOf(plan.quarters.front().start, q, growth));
+    Outline whole;
+    for (std::size_t i = 0; i < estates.size(); ++i) {
+        std::vector<Trial> trials = plan.trials[i];
+        const Outline part = outlineOf({estates[i], scenario, growth, trials, progress}, quarters);
+        whole.needed += part.needed;
+        whole.purchases.insert(whole.purchases.end(), part.purchases.begin(), part.purchases.end());
+        if (part.runsOut && (!whole.runsOut || part.runsOut < whole.runsOut))
+            whole.runsOut = part.runsOut;
+    }
+    return whole;
 }
 
 } // namespace headroom::budget

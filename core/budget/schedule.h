@@ -30,14 +30,28 @@ struct Purchase {
     QDate neededBy; // for an estate's first purchase the day that it runs out, else the start of the quarter
 };
 
+// Whether some servers were found to be enough for some growth.
+struct Trial {
+    Fleet owned;
+    double growth = 1;
+    bool enough = false;
+};
+
 // What to buy, and when, at one rate of growth.
 struct Schedule {
     Growth growth;
     std::vector<Quarter> quarters;
-    std::vector<Purchase> purchases; // the earliest first
+    std::vector<Purchase> purchases;        // the earliest first
+    std::vector<std::vector<Trial>> trials; // for each estate
 
-    int bought() const;
     std::optional<QDate> runsOut() const;
+};
+
+// Where a schedule ends up, without its quarters.
+struct Outline {
+    int needed = 0;                  // at the end
+    std::vector<Purchase> purchases; // only their classes and numbers count
+    std::optional<QDate> runsOut;
 };
 
 // The most that demand is multiplied by in the scenario's quarters.
@@ -45,5 +59,11 @@ double topGrowth(const Growth& growth, QDate start, int quarters);
 
 Schedule schedule(const std::vector<Estate>& estates, const Scenario& scenario, QDate start, const Growth& growth,
                   const Progress& progress);
+
+// The same quarters at another growth. It sizes only what the plan's trials leave open.
+Outline outline(const Schedule& plan, const std::vector<Estate>& estates, const Scenario& scenario,
+                const Growth& growth, const Progress& progress);
+
+int serversIn(std::span<const Purchase> purchases);
 
 } // namespace headroom::budget

@@ -41,10 +41,10 @@ public:
         double withBursts = 0; // and with the safety margin
     };
 
-    struct Operation {
-        double meanWatts = 0; // both are 0 for classes without a power curve
-        double peakWatts = 0;
-        double served = 1; // the share of the demand
+    // How servers stand the greatest demand.
+    struct Peak {
+        double watts = 0;
+        double served = 1; // the share of the demand that found a server
     };
 
     Tier(QString name, std::vector<std::size_t> classes) : m_name(std::move(name)), m_classes(std::move(classes)) {}
@@ -57,8 +57,9 @@ public:
     // Each supply in turn takes as much of the work as it can.
     virtual Fit fit(double growth, std::span<const Supply> supplies, const Progress& progress) const = 0;
     virtual Floor floor(std::size_t serverClass, const Progress& progress) const = 0;
-    // How these servers run the work.
-    virtual Operation operate(double growth, const Fleet& servers, const Progress& progress) const = 0;
+    // Watts are 0 for classes without a power curve.
+    virtual double meanWatts(double growth, const Fleet& servers, const Progress& progress) const = 0;
+    virtual Peak peak(double growth, const Fleet& servers, const Progress& progress) const = 0;
 
 private:
     QString m_name;

@@ -51,26 +51,35 @@ public:
     Floor floor(std::size_t serverClass, const Progress& progress) const override
     {
         const double mean = meanServers(serverClass, progress);
-        return {mean, std::max<double>(mean, pack(m_everyone, serverClass, 1, progress).lowerBound)};
+        const ClassPacking& packing = pack(m_everyone, serverClass, 1, progress);
+        return {mean, std::max(mean, packing.lowerBound + static_cast<double>(packing.unplaced.size()))};
     }
 
-    // All are on, and equally busy. A burst can take any of them to full load.
-    Operation operate(double growth, const Fleet& servers, const Progress& progress) const override
+    // All are on, and equally busy.
+    double meanWatts(double growth, const Fleet& servers, const Progress& progress) const override
     {
         double timesOver = 0; // that the servers could do the mean work
         for (const std::size_t serverClass : classes())
             if (servers[serverClass] > 0)
                 timesOver += servers[serverClass] / (growth * meanServers(serverClass, progress));
-        Operation operation;
-        for (const std::size_t serverClass : classes()) {
-            const PowerCurve& power = m_all[serverClass].autoscale.power;
-            operation.meanWatts += servers[serverClass] * autoscale::wattsAt(power, 1 / std::max(1.0, timesOver));
-            operation.peakWatts += servers[serverClass] * autoscale::wattsAt(power, 1);
-        }
-        return operation;
+        return wattsOf(servers, 1 / std::max(1.0, timesOver));
+    }
+
+    // A burst can take any of them to full load.
+    Peak peak(double /*growth*/, const Fleet& servers, const Progress& /*progress*/) const override
+    {
+        return {.watts = wattsOf(servers, 1)};
     }
 
 private:
+    double wattsOf(const Fleet& servers, double load) const
+    {
+        double watts = 0;
+        for (const std::size_t serverClass : classes())
+            watts += servers[serverClass] * autoscale::wattsAt(m_all[serverClass].autoscale.power, load);
+        return watts;
+    }
+
     // The mean work at the class's busiest stage, in servers.
     double meanServers(std::size_t serverClass, const Progress& progress) const
     {

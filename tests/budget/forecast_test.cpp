@@ -59,6 +59,21 @@ private slots:
         QVERIFY(std::abs(forecast(history, 0)->growthPerYear.base - 0.5) < 0.05);
     }
 
+    void aSharpWeeklyHabitIsLearntAndAFlashCrowdIsNot()
+    {
+        History history = seasonal(7, 0.4, 0.01);
+        for (std::size_t hour = 30; hour < history.values.size(); hour += hoursPerWeek)
+            history.values[hour] *= 3;
+        history.values[2 * hoursPerWeek + 100] *= 3;
+        const BackTest test = *backTest(history);
+        const auto missAt = [&](std::size_t hour) {
+            const std::size_t step = 6 * hoursPerWeek + hour;
+            return std::abs(test.forecasts[step - test.firstStep].base / history.values[step] - 1);
+        };
+        QVERIFY(missAt(30) < 0.1 && missAt(100) < 0.1);
+        QVERIFY(test.error < test.lastWeekError);
+    }
+
     void theRangeHoldsAboutNineTimesInTen()
     {
         int held = 0;

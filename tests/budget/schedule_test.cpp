@@ -29,10 +29,11 @@ public:
     }
 
     Floor floor(std::size_t /*serverClass*/, const Progress& /*progress*/) const override { return {}; }
-    Operation operate(double /*growth*/, const Fleet& /*servers*/, const Progress& /*progress*/) const override
+    double meanWatts(double /*growth*/, const Fleet& /*servers*/, const Progress& /*progress*/) const override
     {
-        return {};
+        return 0;
     }
+    Peak peak(double /*growth*/, const Fleet& /*servers*/, const Progress& /*progress*/) const override { return {}; }
 
 private:
     double m_work;
@@ -104,6 +105,22 @@ private slots:
                 QVERIFY(quarter.needed() <= total(quarter.sum(&Provision::fleet)));
             }
             QCOMPARE(plan.runsOut(), runsOut);
+        }
+    }
+
+    void anOutlineEndsWhereItsScheduleWould()
+    {
+        for (std::uint64_t seed = 0; seed < 200; ++seed) {
+            Random random(seed);
+            const Scenario scenario = randomScenario(random);
+            const auto tier = std::make_shared<FluidTier>(random.uniform(120, 300), scenario);
+            const Budget budget = planBudget({scenario, {tier}, start, start});
+            const Growth other{random.uniform(-0.5, 2), start};
+            const Schedule whole = schedule(budget.estates, scenario, start, other, {});
+            const Outline brief = outline(budget.schedule, budget.estates, scenario, other, {});
+            QCOMPARE(brief.needed, whole.quarters.back().needed());
+            QCOMPARE(serversIn(brief.purchases), serversIn(whole.purchases));
+            QCOMPARE(brief.runsOut, whole.runsOut());
         }
     }
 
