@@ -32,6 +32,8 @@ struct PreviewColumn {
 
 // How the start of a file is understood.
 struct ImportPreview {
+    static constexpr qsizetype mostColumns = 500;
+
     QString file;
     std::optional<TraceKind> kind;
     QString format;
@@ -45,6 +47,9 @@ struct ImportPreview {
 
 // Quick: reads only the start of the first file under `path`. Bad input sets `problem` and does not throw.
 ImportPreview previewImport(const QString& path, const ReadOptions& options);
+
+// The files that an import of `path` would open: itself, or those under a folder that are not documents.
+QStringList filesUnder(const QString& path, const Progress& progress = {});
 
 // The names that ReadOptions::format takes.
 QStringList formatNames();

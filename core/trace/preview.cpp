@@ -10,7 +10,6 @@ namespace reading {
 namespace {
 
 constexpr std::size_t previewRows = 50;
-constexpr std::size_t previewColumns = 500;
 
 // The symbol that a column's numbers are in, such as "KiB" or "ms".
 QString symbolOf(const Unit& unit)
@@ -32,7 +31,7 @@ void describeTable(ImportPreview& preview, const Layout& layout, const Sample& s
     preview.format = layout.format ? layout.format->name : "";
     preview.roles = layout.kind ? rolesOf(*layout.kind) : QStringList();
     preview.notices = layout.notices;
-    for (const QString& name : layout.columns.first(std::min<qsizetype>(layout.columns.size(), previewColumns)))
+    for (const QString& name : layout.columns.mid(0, ImportPreview::mostColumns))
         preview.columns.push_back({.name = name});
     for (const Binding& binding : layout.bindings) {
         if (binding.column >= preview.columns.size() || !preview.columns[binding.column].role.isEmpty())
@@ -117,6 +116,11 @@ void previewCurves(ImportPreview& preview, const TableText& table)
 
 } // namespace
 } // namespace reading
+
+QStringList filesUnder(const QString& path, const Progress& progress)
+{
+    return reading::FileWalk({path}, progress).waitingPaths();
+}
 
 ImportPreview previewImport(const QString& path, const ReadOptions& options)
 {

@@ -155,6 +155,14 @@ std::optional<InputFile> FileWalk::enter(SourcePtr bytes, const Place& place)
     return InputFile{std::move(bytes), label};
 }
 
+QStringList FileWalk::waitingPaths() const
+{
+    QStringList paths;
+    for (const Place& place : m_waiting)
+        paths << place.path;
+    return paths;
+}
+
 double FileWalk::share() const
 {
     return std::min(1.0, static_cast<double>(m_bytesRead) / static_cast<double>(m_bytesInAll + 1));

@@ -19,6 +19,8 @@ public:
     FileWalk(const QStringList& paths, Progress progress);
 
     std::optional<InputFile> next();
+    // The files on disk that have not been opened yet.
+    QStringList waitingPaths() const;
 
     // How much of the bytes on disk has been read, from 0 to 1.
     double share() const;
