@@ -33,6 +33,22 @@ Replay replayDraws(const Problem& problem, Mechanism mechanism, Terms terms, std
     return replay;
 }
 
+// A fleet also pays for waking its servers and for those that are part full, which depends on what is sold.
+double defaultReserve(const Problem& problem, const Progress& progress)
+{
+    const Pool& pool = problem.pool;
+    if (pool.fleet.empty() || !pool.runningCost)
+        return pool.runningCost.value_or(0);
+    std::vector<double> prices(drawCount(problem));
+    const auto priceDraw = [&](std::size_t draw) {
+        const std::vector<Bid> bids = bidsOf(problem, static_cast<int>(draw), progress);
+        prices[draw] =
+            breakEvenPrice(makeBook(bids, pool, Mechanism::FixedPrice, progress), *pool.runningCost, progress);
+    };
+    parallelFor(prices.size(), priceDraw, progress.silent());
+    return std::ranges::max(prices);
+}
+
 int medianDraw(const std::vector<Totals>& draws)
 {
     std::vector<int> order(draws.size());
@@ -46,9 +62,9 @@ int medianDraw(const std::vector<Totals>& draws)
 Analysis analyse(const Problem& problem, const Progress& progress)
 {
     const AuctionSettings& settings = problem.settings;
-    Analysis analysis{
-        .mechanism = settings.mechanism,
-        .terms = {settings.reserve.value_or(problem.pool.runningCost.value_or(0)), toNanos(settings.intervalS)}};
+    Analysis analysis{.mechanism = settings.mechanism,
+                      .terms = {settings.reserve ? *settings.reserve : defaultReserve(problem, progress),
+                                toNanos(settings.intervalS)}};
     Replay& replay = analysis.replays[static_cast<std::size_t>(settings.mechanism)];
     const double drawn = 1 - 1.0 / drawCount(problem); // the share of the work that finds the median draw
     if (drawCount(problem) > 1) {

@@ -59,17 +59,17 @@ Section bidSection(const Subject& subject)
 {
     const Analysis& analysis = subject.analysis;
     Table table{"bids",
-                subject.titled(tr("Bids")),
+                subject.titled(tr("Each bid's outcome")),
                 {{tr("Bid")},
                  {tr("Outcome")},
                  {tr("Reason")},
+                 {tr("Payment"), subject.money()},
+                 {tr("Value"), subject.money()},
+                 {tr("Size"), Quantity::Number},
                  {tr("Arrival"), subject.clock()},
                  {tr("Length"), Quantity::Seconds},
                  {tr("Will wait"), Quantity::Seconds, tr("From its arrival to its latest start.")},
-                 {tr("Size"), Quantity::Number},
-                 {tr("Value"), subject.money()},
-                 {tr("Waited"), Quantity::Seconds},
-                 {tr("Payment"), subject.money()}}};
+                 {tr("Waited"), Quantity::Seconds}}};
     const QStringList reasons = reasonTexts(analysis.mechanism);
     const QString won = tr("Won");
     const QString lost = tr("Lost");
@@ -82,10 +82,10 @@ Section bidSection(const Subject& subject)
         ++counts[static_cast<int>(reason)];
         if (index < mostListedBids)
             table.rows.push_back({subject.problem.log.jobs[index].id, reason == Reason::Served ? won : lost,
-                                  reasons[static_cast<int>(reason)], subject.onClock(bid.arrival),
-                                  toSeconds(bid.length), toSeconds(bid.latestStart()) - toSeconds(bid.arrival),
-                                  bid.size, bid.value, award ? toSeconds(award->start - bid.arrival) : Value(),
-                                  award ? award->payment : Value()});
+                                  reasons[static_cast<int>(reason)], award ? award->payment : Value(), bid.value,
+                                  bid.size, subject.onClock(bid.arrival), toSeconds(bid.length),
+                                  toSeconds(bid.latestStart()) - toSeconds(bid.arrival),
+                                  award ? toSeconds(award->start - bid.arrival) : Value()});
     }
 
     Section section{.title = tr("Bids"), .charts = {reasonChart(subject, reasons, counts)}};

@@ -85,8 +85,10 @@ QString comparisonText(const Subject& subject)
     const Analysis& analysis = subject.analysis;
     QStringList text{tr("All three sell to the same bids at a reserve of %1, which is also the fixed price.")
                          .arg(display(analysis.terms.reserve, subject.price()))};
+    if (!subject.problem.settings.reserve && subject.knowsCost())
+        text << tr("That only covers the running cost.");
     if (analysis.tuning)
-        text << tr("Reserve compares them at the best reserve for each.");
+        text << tr("The Reserve section compares them at the best reserve for each.");
     if (const double unfinished = analysis.of(Mechanism::Periodic).totals.unfinishedRevenue; unfinished > 0)
         text << tr("Of the periodic auction's revenue, %1 is from jobs that it displaced and that never finished.")
                     .arg(display(unfinished, subject.money()));

@@ -135,7 +135,9 @@ Report reportOf(const Problem& problem, const Analysis& analysis, bool detail)
 {
     const Subject subject{problem, analysis};
     Report report = answerOf(problem, analysis, detail);
-    report.sections = {mechanismSection(subject), timeSection(subject), reserveSection(subject)};
+    report.sections = {mechanismSection(subject)};
+    addTimeSection(subject, report);
+    report.sections.push_back(reserveSection(subject));
     if (!problem.settings.vmTypes.empty())
         report.sections.push_back(vmTypeSection(subject));
     report.sections.push_back(bidSection(subject));

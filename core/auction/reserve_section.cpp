@@ -23,12 +23,12 @@ Chart reserveChart(const Subject& subject, const Measure& measure)
     const Mechanism chosen = subject.analysis.mechanism;
     const ReserveSweep& sweep = sweepOf(tuning, chosen);
     Chart chart{.title = subject.titled(tr("%1 against reserve").arg(measure.label)),
-                .x = {tr("Reserve"), subject.price()},
-                .y = {tr("%1, second half").arg(measure.label), measure.unit}};
+                .x = subject.priceAxis(tr("Reserve")),
+                .y = {tr("On the second half"), measure.unit}};
     for (const Mechanism mechanism : mechanisms)
         chart.layers.push_back(curveOver(tuning, sweepOf(tuning, mechanism).secondHalf, measure,
                                          {.name = mechanismName(mechanism), .tone = static_cast<int>(mechanism)}));
-    chart.layers.push_back({.name = tr("Best on first half"),
+    chart.layers.push_back({.name = tr("Best"),
                             .kind = Layer::Kind::MarkAtX,
                             .x = {tuning.reserves[sweep.best]},
                             .tone = tone::muted,
@@ -43,7 +43,7 @@ Chart halvesChart(const Subject& subject, const Measure& gain)
     const ReserveSweep& sweep = sweepOf(tuning, subject.analysis.mechanism);
     const int color = static_cast<int>(subject.analysis.mechanism);
     return {.title = subject.titled(tr("%1 on each half").arg(mechanismName(subject.analysis.mechanism))),
-            .x = {tr("Reserve"), subject.price()},
+            .x = subject.priceAxis(tr("Reserve")),
             .y = {gain.label, gain.unit},
             .layers = {curveOver(tuning, sweep.firstHalf, gain, {.name = tr("First half"), .tone = tone::muted}),
                        curveOver(tuning, sweep.secondHalf, gain, {.name = tr("Second half"), .tone = color}),

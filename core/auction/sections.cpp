@@ -15,6 +15,11 @@ Unit Subject::price() const
     return {Quantity::Number, currency.isEmpty() ? tr("per unit-h") : tr("%1/unit-h").arg(currency)};
 }
 
+Axis Subject::priceAxis(const QString& label) const
+{
+    return {tr("%1 (%2)").arg(label, price().symbol)};
+}
+
 Unit Subject::clock() const
 {
     return problem.dated ? Quantity::DateTime : Quantity::Seconds;

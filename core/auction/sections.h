@@ -11,6 +11,8 @@ struct Subject {
 
     Unit money() const;
     Unit price() const; // for a unit-hour
+    // Has the unit in its label, as it is too long for the ticks.
+    Axis priceAxis(const QString& label) const;
     Unit clock() const;
     double onClock(Nanos time) const;
     bool knowsCost() const { return analysis.chosen().totals.cost.has_value(); }
@@ -42,7 +44,8 @@ struct Measure {
 std::vector<Measure> headMeasures(const Subject& subject);
 
 Section mechanismSection(const Subject& subject);
-Section timeSection(const Subject& subject);
+// Adds the section, and its figures as a file.
+void addTimeSection(const Subject& subject, Report& report);
 Section reserveSection(const Subject& subject);
 Section vmTypeSection(const Subject& subject);
 Section bidSection(const Subject& subject);

@@ -1,6 +1,7 @@
 #include "core/auction/sections.h"
 #include "core/auction/usage.h"
 #include "core/base/text.h"
+#include "core/report/writers.h"
 
 namespace headroom::auction {
 namespace {
@@ -35,24 +36,22 @@ double ratioOrGap(double part, double whole)
     return whole > 1e-9 ? part / whole : gap;
 }
 
-Table timelineTable(const Subject& subject, const Timeline& timeline)
+Attachment timelineFile(const Subject& subject, const Timeline& timeline)
 {
     const Unit unitHours(Quantity::Number, tr("unit-h"));
-    Table table{"timeline",
-                subject.titled(tr("Sales over time")),
-                {{tr("From"), subject.clock()},
-                 {tr("Revenue"), subject.money()},
-                 {tr("Sold"), unitHours},
-                 {tr("Pool"), unitHours}}};
+    Table table{.columns = {{tr("From"), subject.clock()},
+                            {subject.titled(tr("Revenue")), subject.money()},
+                            {tr("Sold"), unitHours},
+                            {tr("Pool"), unitHours}}};
     for (std::size_t at = 0; at < timeline.revenue.size(); ++at)
         table.rows.push_back({subject.onClock(timeline.bounds[at]), timeline.revenue[at], timeline.soldUnitHours[at],
                               timeline.poolUnitHours[at]});
-    return table;
+    return {"auction-timeline.csv", tr("Sales over time (CSV)"), toCsv(table)};
 }
 
 } // namespace
 
-Section timeSection(const Subject& subject)
+void addTimeSection(const Subject& subject, Report& report)
 {
     const Analysis& analysis = subject.analysis;
     const Pool& pool = subject.problem.pool;
@@ -82,24 +81,23 @@ Section timeSection(const Subject& subject)
                         .y = {analysis.terms.reserve},
                         .tone = tone::muted,
                         .dashed = true};
-    return {.title = tr("Over time"),
-            .text = tr("Each step is a mean over %1. A payment counts evenly over the time that its job runs.")
-                        .arg(display(toSeconds(shown.bounds[1] - shown.bounds[0]), Quantity::Seconds)),
-            .charts = {revenue,
-                       {subject.titled(tr("Price paid")),
-                        time,
-                        {tr("Price"), subject.price()},
-                        {steps(chosen, price), reserve}},
-                       {subject.titled(tr("Utilization")),
-                        time,
-                        {.label = tr("Pool sold"), .unit = Quantity::Share, .high = 1},
-                        {steps(chosen, sold)}},
-                       {subject.titled(tr("Units for sale and sold")),
-                        time,
-                        {tr("Units")},
-                        {steps(context, [&](std::size_t at) { return shown.poolUnitHours[at] / hours(at); }),
-                         steps(chosen, [&](std::size_t at) { return shown.soldUnitHours[at] / hours(at); })}}},
-            .tables = {timelineTable(subject, shown)}};
+    report.attachments.push_back(timelineFile(subject, shown));
+    report.sections.push_back(
+        {.title = tr("Over time"),
+         .text = tr("Each step is a mean over %1. A payment counts evenly over the time that its job runs.")
+                     .arg(display(toSeconds(shown.bounds[1] - shown.bounds[0]), Quantity::Seconds)),
+         .charts = {
+             revenue,
+             {subject.titled(tr("Price paid")), time, subject.priceAxis(tr("Price")), {steps(chosen, price), reserve}},
+             {subject.titled(tr("Utilization")),
+              time,
+              {.label = tr("Pool sold"), .unit = Quantity::Share, .high = 1},
+              {steps(chosen, sold)}},
+             {subject.titled(tr("Units for sale and sold")),
+              time,
+              {tr("Units")},
+              {steps(context, [&](std::size_t at) { return shown.poolUnitHours[at] / hours(at); }),
+               steps(chosen, [&](std::size_t at) { return shown.soldUnitHours[at] / hours(at); })}}}});
 }
 
 } // namespace headroom::auction

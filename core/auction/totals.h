@@ -16,8 +16,8 @@ struct Totals {
     std::optional<double> energyKwh;
     std::optional<double> cost;
 
-    // Profit or, where the cost is not known, revenue.
-    double gain() const { return revenue - cost.value_or(0); }
+    // Profit or, where the cost is not known, revenue. Breaking even gives 0, and no loss from rounding.
+    double gain() const { return comparable(revenue) - comparable(cost.value_or(0)); }
     double revenuePerServed() const { return served > 0 ? (revenue - unfinishedRevenue) / served : 0; }
 };
 

@@ -7,13 +7,16 @@ namespace {
 
 constexpr int candidateCount = 20;
 
-// Down to three digits: a price that can be posted, and that the bid it came from still meets.
-double postable(double price)
+enum class Rounding { Down, Up };
+
+// To three digits: a price that can be posted.
+double postable(double price, Rounding rounding)
 {
     if (price <= 0)
         return 0;
     const double scale = std::pow(10, 2 - std::floor(std::log10(price)));
-    return comparable(std::floor(price * scale * (1 + 1e-13)) / scale);
+    const double digits = comparable(price * scale);
+    return comparable((rounding == Rounding::Up ? std::ceil(digits) : std::floor(digits)) / scale);
 }
 
 // The densities that cut off equal shares of the bids' value. No reserve earns more than the value that it lets in, so
@@ -30,7 +33,7 @@ std::vector<double> candidateReserves(const Book& book, double current)
     for (const Entry& entry : book.entries) {
         above += book.bids[entry.bid].value;
         for (; cuts < candidateCount && above >= total * ((cuts + 1.0) / candidateCount); ++cuts)
-            reserves.push_back(postable(entry.density));
+            reserves.push_back(postable(entry.density, Rounding::Down));
     }
     std::ranges::sort(reserves);
     reserves.erase(std::ranges::unique(reserves).begin(), reserves.end());
@@ -38,6 +41,18 @@ std::vector<double> candidateReserves(const Book& book, double current)
 }
 
 } // namespace
+
+// A higher price sells less, which leaves servers emptier and raises the cost of a unit-hour again.
+double breakEvenPrice(const Book& book, double least, const Progress& progress)
+{
+    for (double price = least;;) {
+        const Totals totals = totalsOf(book, sellAtReserve(book, price, progress));
+        const double unitCost = totals.unitHours > 0 ? totals.cost.value_or(0) / totals.unitHours : 0;
+        if (comparable(unitCost) <= comparable(price))
+            return price;
+        price = postable(unitCost, Rounding::Up);
+    }
+}
 
 std::optional<Tuning> tuneReserve(const Book& book, Terms terms, const Progress& progress)
 {

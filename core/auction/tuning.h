@@ -19,6 +19,9 @@ struct Tuning {
     std::array<ReserveSweep, 3> sweeps; // as `mechanisms`
 };
 
+// Raises a posted price from `least` until what it sells pays for itself, or nothing is sold.
+double breakEvenPrice(const Book& book, double least, const Progress& progress = {});
+
 // Splits the bids that can win into an earlier and a later half, and replays each half by itself at each reserve.
 // Nothing if they are too few to split.
 std::optional<Tuning> tuneReserve(const Book& book, Terms terms, const Progress& progress = {});

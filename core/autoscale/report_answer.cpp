@@ -40,9 +40,10 @@ std::vector<Figure> savings(const Result& result, const Costs& costs)
 {
     const double saved = result.alwaysOnKwh - result.energyKwh;
     const QString share = display(result.alwaysOnKwh > 0 ? saved / result.alwaysOnKwh : 0, Quantity::Share);
-    const QString atSite = tr("against always on, at PUE %1").arg(costs.pue);
+    const QString atSite = tr("at PUE %1").arg(costs.pue);
     std::vector<Figure> figures{
-        {"energy_saved_kwh", tr("Energy saved"), saved, Quantity::KilowattHours, tr("%1 of always on").arg(share),
+        {"energy_saved_kwh", tr("Energy saved"), saved, Quantity::KilowattHours,
+         tr("%1 less than always on").arg(share),
          tr("At the servers, without PUE. Always on spreads the same served load evenly over the whole fleet.")}};
     if (costs.perKwh)
         figures.push_back({"money_saved",
@@ -65,7 +66,7 @@ std::vector<Figure> headFigures(const Problem& problem, const Result& result, co
                        shortOnes ? counted(shortOnes, tr("in %1 application"), tr("in %1 applications")) : QString(),
                        tr("Load beyond a server's full capacity, or with no instance ready to take it.")});
     figures.push_back({"mean_active", tr("Servers on"), result.meanActive, Quantity::Number,
-                       tr("on average; %1 at the peak").arg(display(1.0 * result.peakActive, Quantity::Count))});
+                       tr("on average; peak %1").arg(display(1.0 * result.peakActive, Quantity::Count))});
     if (figures.size() < 3)
         figures.push_back({"changes", tr("Starts and stops"), static_cast<double>(result.changes), Quantity::Count,
                            tr("of instances")});

@@ -60,13 +60,13 @@ Table classTable(const Problem& problem, const Result& result)
 
 Section serversSection(const Problem& problem, const Result& result)
 {
-    const Chart servers{
-        .title = tr("Servers on, and the fewest that could hold the planned load"),
-        .x = timeAxis(problem),
-        .y = {tr("Servers"), Quantity::Count},
-        .layers = {intervalLayer(problem, result, tr("Lower bound"), &Interval::lowerBound, tone::muted),
-                   intervalLayer(problem, result, tr("Servers on"), &Interval::active, 0)},
-        .wide = true};
+    Layer bound = intervalLayer(problem, result, tr("Lower bound"), &Interval::lowerBound, 1);
+    bound.dashed = true; // the two lines often coincide
+    const Chart servers{.title = tr("Servers on, and the fewest that could hold the planned load"),
+                        .x = timeAxis(problem),
+                        .y = {tr("Servers"), Quantity::Count},
+                        .layers = {intervalLayer(problem, result, tr("Servers on"), &Interval::active, 0), bound},
+                        .wide = true};
     return {.title = tr("Servers"),
             .charts = {demandChart(problem, result), servers},
             .tables = {classTable(problem, result)}};

@@ -92,12 +92,14 @@ void describe(Record<AuctionSettings>& record)
                 .label = tr("Mechanism"),
                 .help = tr("Auction bids as they come, auction them once an interval, or sell at the reserve."),
                 .choices = {"online", "periodic", "fixed-price"}});
-    record.add(&Settings::reserve,
-               {.key = "reserve",
-                .label = tr("Reserve"),
-                .unit = tr("per unit-hour"),
-                .help = tr("The lowest price accepted. Left out: the running cost, or 0 if that is not known."),
-                .range = {0, 1e12}});
+    record.add(
+        &Settings::reserve,
+        {.key = "reserve",
+         .label = tr("Reserve"),
+         .unit = tr("per unit-hour"),
+         .help =
+             tr("The lowest price accepted. Left out: one that covers the running cost, or 0 if that is not known."),
+         .range = {0, 1e12}});
     record.add(&Settings::runningCost,
                {.key = "running_cost",
                 .label = tr("Running cost"),

@@ -54,6 +54,15 @@ std::vector<qsizetype> chosenItems(const QJsonArray& items, const PathStep& step
     return chosen;
 }
 
+// A list that the scenario leaves out has its default items.
+QJsonValue memberOf(const QJsonObject& object, const Field& field)
+{
+    const QJsonValue value = object.value(field.key);
+    return !value.isArray() && field.type == Field::Type::Records && !field.fallback.toArray().isEmpty()
+               ? field.fallback
+               : value;
+}
+
 // A trace that is given by name alone is short for an object.
 QJsonObject asObject(const QJsonValue& value)
 {
@@ -65,7 +74,7 @@ QJsonObject withValue(QJsonObject object, std::span<const PathStep> steps, const
     const Field& field = *steps.front().field;
     QJsonValue changed = value;
     if (steps.size() > 1 && field.type == Field::Type::Records) {
-        QJsonArray items = object.value(field.key).toArray();
+        QJsonArray items = memberOf(object, field).toArray();
         const std::vector<qsizetype> chosen = chosenItems(items, steps.front());
         if (chosen.empty())
             throw Error(steps.front().item.isEmpty()
@@ -138,7 +147,7 @@ QJsonValue valueAt(const QJsonObject& scenario, const QString& path)
     const std::vector<PathStep> steps = parsePath(path);
     QJsonValue value = scenario;
     for (const PathStep& step : steps) {
-        value = asObject(value).value(step.field->key);
+        value = memberOf(asObject(value), *step.field);
         if (step.field->type == Field::Type::Records && &step != &steps.back()) {
             const std::vector<qsizetype> chosen = chosenItems(value.toArray(), step);
             value = chosen.empty() ? QJsonValue() : value.toArray().at(chosen.front());

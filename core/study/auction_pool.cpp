@@ -135,7 +135,8 @@ IdleFleet idleFleet(const StudyRun& run, const TracePtr& bids)
         idle.origin = timeOrigin(traces, secondsPerDay);
         start = problem.start - idle.origin;
     } else
-        idle.notices << tr("The bids and the demand are not from the same time, so they were made to begin together.");
+        idle.notices << tr(
+            "The times of the bids do not meet those of the demand, so both were made to begin together.");
 
     const auto outside = std::ranges::count_if(bids->jobs.jobs, [&](const Job& job) {
         const double atS = toSeconds(job.submit) - toSeconds(idle.origin) - toSeconds(start);

@@ -137,12 +137,24 @@ private slots:
         const QJsonArray awards = report.json["awards"].toArray();
         QCOMPARE(awards.size(), 1);
         QCOMPARE(awards[0].toObject()["start_s"].toDouble(), 10800.0);
-        QCOMPARE(report.json["reserve"].toDouble(), 0.05);
         QCOMPARE(report.json["energy_kwh"].toDouble(),
                  0.44); // 200 W at a PUE of 2, for an hour and 6 minutes of waking
-        QCOMPARE(report.json["profit"].toDouble(), 0.2 - 0.22);
+        QCOMPARE(report.json["running_cost"].toDouble(), 0.22);
         QCOMPARE(report.notices.filter("can never win").size(), 1);
         QCOMPARE(report.notices.filter("made to begin together").size(), 1);
+    }
+
+    void theDefaultReserveCoversWakingAndPartFullServers()
+    {
+        // A unit-hour costs 0.05 on a full server, 0.055 with its waking, and 0.145 with the server to itself.
+        const auto reserveFor = [&](const QByteArray& bids) {
+            const QJsonObject json = runIdleFleet(bidHeader + bids).json;
+            return json["profit"].toDouble() >= 0 ? json["reserve"].toDouble() : -1;
+        };
+        QCOMPARE(reserveFor("full,0,3600,3600,4,9\n"), 0.055);
+        QCOMPARE(reserveFor("alone,0,3600,3600,1,9\n"), 0.145);
+        QCOMPARE(reserveFor("stays,0,3600,3600,1,9\nleaves,0,3600,3600,3,0.16\n"), 0.145);
+        QCOMPARE(reserveFor("worthless,0,3600,3600,1,0.01\n"), 0.05);
     }
 
     void datedBidsMeetTheDemandOfTheirTime()
@@ -173,6 +185,7 @@ private slots:
             QVERIFY(std::ranges::all_of(section.tables,
                                         [](const Table& table) { return table.title.contains("modelled"); }));
         }
+        QVERIFY(report.json["ranges"]["profit"][0].toDouble() > 0);
         const QJsonArray range = report.json["ranges"]["revenue"].toArray();
         QVERIFY(range[0].toDouble() < report.json["revenue"].toDouble());
         QVERIFY(range[1].toDouble() > report.json["revenue"].toDouble());

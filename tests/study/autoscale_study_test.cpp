@@ -81,7 +81,7 @@ private slots:
     {
         const Report tooSmall = reportWith({"server_classes.count=1"});
         QCOMPARE(tooSmall.json["satisfaction"].toDouble(), 255.0 / 445);
-        QVERIFY(tooSmall.notices.contains("Not fully served (all servers were on): web, api and cron."));
+        QVERIFY(tooSmall.notices.contains("Not fully served (all servers were on): web, api, cron."));
         QVERIFY(tooSmall.risks.join(' ').contains("web"));
 
         const Report tooFewSlots = reportWith({"server_classes.count=2", "server_classes.slots=1"});
