@@ -1,17 +1,39 @@
 #include "core/placement/guaranteed/annealer.h"
 
-#include <atomic>
-std::atomic<long> nTry, nPass, nAcc;
 namespace headroom::placement {
 namespace {
 
-const double leastPenalty = knob("P0", 1);
-const double mostPenalty = knob("PM", 30);
-const double penaltyRise = knob("PU", 0.1);
-const double penaltyFall = knob("PD", 0.05);
-const double focus = knob("FOC", 0.3);
-const double lastRelief = knob("REL", 0.1);
-const double pMove = knob("PMV", 0.15), pTwo = knob("PTWO", 0.3), p22 = knob("P22", 0);
+// A figure that falls or rises geometrically with the heat.
+struct ByHeat {
+    double cold;
+    double hot;
+
+    double at(double heat) const { return cold * std::pow(hot / cold, heat); }
+};
+
+constexpr ByHeat temperatures{0.0003, 0.002}; // in units of load
+constexpr ByHeat penalties{3, 0.02};
+constexpr double mostUrgency = 3;
+
+// How many tenants each of two servers gives up, and how often.
+constexpr std::array<std::array<std::size_t, 2>, 16> shapes{{{1, 0},
+                                                             {1, 1},
+                                                             {1, 1},
+                                                             {1, 1},
+                                                             {1, 1},
+                                                             {1, 1},
+                                                             {1, 1},
+                                                             {1, 1},
+                                                             {1, 1},
+                                                             {2, 1},
+                                                             {2, 1},
+                                                             {2, 1},
+                                                             {2, 1},
+                                                             {2, 1},
+                                                             {2, 2},
+                                                             {2, 2}}};
+constexpr double shareOnOverloaded = 0.3; // of the exchanges that are tried
+constexpr double reliefOfRow = 0.1;       // a guess at the load that goes with a row, for each unit of its price
 constexpr std::int64_t effortOfTry = 10;
 constexpr double noCutoff = std::numeric_limits<double>::infinity();
 
@@ -54,7 +76,6 @@ double Annealer::loadOf(std::size_t serverClass, std::span<const std::size_t> te
 void Annealer::measure(Host& host)
 {
     host.load = 0;
-    host.penalty = std::max(host.penalty, leastPenalty);
     if (!host.bin.tenants.empty()) {
         host.load = loadOf(host.bin.serverClass, host.bin.tenants, host.prices, noCutoff);
         m_solver.prices(host.prices);
@@ -75,7 +96,7 @@ void Annealer::updateReliefs(Host& host)
     for (const Price& price : host.prices)
         if (std::ranges::count(host.bin.tenants, price.sloS, sloOf) == 1)
             host.reliefs[std::ranges::find(host.bin.tenants, price.sloS, sloOf) - host.bin.tenants.begin()] +=
-                lastRelief * price.share;
+                reliefOfRow * price.share;
     m_effort += effortOfTry * std::ssize(host.reliefs) / 2;
 }
 
@@ -131,8 +152,10 @@ bool Annealer::changesNothing() const
         return m_judge.footprint(side.host->bin.serverClass, side.host->bin.tenants[side.leaving[0]]);
     };
     const auto& [first, second] = m_sides;
-    return first.leavingCount == 1 && second.leavingCount == 1 && leaverOf(first).sloS == leaverOf(second).sloS &&
-           leaverOf(first).stages[0].meanRate == leaverOf(second).stages[0].meanRate;
+    if (first.leavingCount != 1 || second.leavingCount != 1 || leaverOf(first).sloS != leaverOf(second).sloS)
+        return false;
+    const auto slowest = [](const StageNeed& need) { return std::pair(need.meanRate, need.corners.front().burstS); };
+    return std::ranges::equal(leaverOf(first).stages, leaverOf(second).stages, {}, slowest, slowest);
 }
 
 bool Annealer::estimate(Side& side, const Side& other)
@@ -174,26 +197,20 @@ bool Annealer::solve(Side& side, const Side& other, double mostCost)
 void Annealer::tryExchange(Host& one, Host& other, double temperature)
 {
     m_effort += effortOfTry;
-    ++nTry;
     auto& [first, second] = m_sides;
     first.host = &one;
     second.host = &other;
-    const double shape = m_random.uniform();
-    if (!pickLeavers(first, shape > 1 - pTwo ? 2 : 1) ||
-        !pickLeavers(second, shape < pMove     ? 0
-                             : shape > 1 - p22 ? 2
-                                               : 1) ||
-        changesNothing() || !estimate(first, second) || !estimate(second, first))
+    const auto [given, taken] = shapes[m_random.below(shapes.size())];
+    if (!pickLeavers(first, given) || !pickLeavers(second, taken) || changesNothing() || !estimate(first, second) ||
+        !estimate(second, first))
         return;
 
     const double mostCost = costOf(one, one.load) + costOf(other, other.load) + m_random.exponential(temperature);
     if (costOf(one, first.load) + costOf(other, second.load) > mostCost)
         return;
-    ++nPass;
     if (!solve(second, first, mostCost - costOf(one, first.load)) ||
         !solve(first, second, mostCost - costOf(other, second.load)))
         return;
-    ++nAcc;
     for (Side& side : m_sides) {
         side.host->bin.tenants.swap(side.tenants);
         side.host->prices.swap(side.prices);
@@ -202,12 +219,17 @@ void Annealer::tryExchange(Host& one, Host& other, double temperature)
     }
 }
 
-void Annealer::anneal(std::span<Host> hosts, double temperature, std::int64_t effort)
+void Annealer::anneal(std::span<Host> hosts, double heat, std::int64_t effort)
 {
+    for (Host& host : hosts) {
+        host.urgency = std::clamp(host.urgency * (host.overloaded() ? 1.2 : 0.95), 1.0, mostUrgency);
+        host.penalty = host.urgency * penalties.at(heat);
+    }
+    const double temperature = temperatures.at(heat);
     const std::int64_t end = this->effort() + effort;
     while (this->effort() < end) {
         std::size_t one = m_random.below(hosts.size());
-        if (m_random.chance(focus))
+        if (m_random.chance(shareOnOverloaded))
             for (std::size_t tries = 1; tries < hosts.size() && !hosts[one].overloaded(); ++tries)
                 one = one + 1 == hosts.size() ? 0 : one + 1;
         const std::size_t other = m_random.below(hosts.size() - 1);

@@ -4,11 +4,6 @@
 #include "core/placement/guaranteed/judges.h"
 #include "core/placement/packing/fleet.h"
 
-inline double knob(const char* n, double d)
-{
-    const char* v = getenv(n);
-    return v ? atof(v) : d;
-}
 namespace headroom::placement {
 
 // A server during the search, in which it may be overloaded for a while.
@@ -17,15 +12,16 @@ struct Host {
     double load = 0;
     Prices prices;
     std::vector<double> reliefs; // for each tenant: about the most that the load falls if it leaves
-    double factor = 1;
-    double penalty = 0; // the cost of each unit of load over 1
+    double penalty = 0;          // the cost of each unit of load over 1
+    double urgency = 1;          // multiplies the penalty; it rises while the overload lasts
 
     bool overloaded() const { return load > fullLoad; }
 };
 
 // Exchanges tenants between servers by simulated annealing. The cost is the sum of the loads, which falls when tenants
-// that suit each other share a server, plus a penalty on overload that grows wherever overload lasts. The servers'
-// prices turn most exchanges down by addition; the solver gives up on most others after a step or two.
+// that suit each other share a server, plus a penalty on overload. While it is hot the penalty is slight, so that full
+// servers can still trade. The servers' prices turn most exchanges down by addition; the solver gives up on most others
+// after a step or two.
 class Annealer {
 public:
     Annealer(const Fleet& fleet, const GuaranteeJudge& judge, Random random, const Progress& progress);
@@ -34,8 +30,8 @@ public:
     void measure(Host& host);
     // Puts a tenant where it seems to do the least harm. False if the rules allow it nowhere.
     bool insert(std::span<Host> hosts, std::size_t tenant);
-    // Works for about `effort` steps.
-    void anneal(std::span<Host> hosts, double temperature, std::int64_t effort);
+    // Works for about `effort` steps on two or more hosts. At a heat of 1 they mix freely; at 0 overload is dear.
+    void anneal(std::span<Host> hosts, double heat, std::int64_t effort);
 
     std::int64_t effort() const { return m_effort + m_solver.effort(); }
     std::int64_t solves() const { return m_solver.solves(); }

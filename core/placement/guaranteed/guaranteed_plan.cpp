@@ -32,8 +32,6 @@ Plan guaranteedPlan(const Problem& problem, CurveCache& curves, const Progress& 
         // Setting the limits of every server takes a while, so not each better packing is shown.
         double nextShown = 0;
         const auto show = [&](const Packing& better, double done) {
-            if (getenv("S"))
-                fprintf(stderr, "%zu@%.3f ", better.size(), done);
             if (found && done >= nextShown) {
                 found(finished(better, progress.silent()));
                 nextShown = 2 * done + 0.01;

@@ -10,14 +10,18 @@
 namespace headroom::placement {
 namespace {
 
-const std::size_t groupSize = size_t(knob("G", 12));
-const std::int64_t effortPerHost = long(knob("EH", 3000));
-const double temperature0 = knob("T", 0.002);
-const double temperature1 = knob("T1", 0.0005);
+constexpr std::size_t groupSize = 12;        // of hosts that trade with each other in one round
+constexpr std::int64_t effortPerHost = 3000; // in one round
+constexpr double mildHeat = 0.4;             // mends overload, and keeps tenants that suit each other together
 
 std::int64_t effortAllowed(std::size_t tenants)
 {
-    return static_cast<std::int64_t>(knob("E", 1) * std::min(1e9, 3e4 * std::pow(static_cast<double>(tenants), 1.5)));
+    return static_cast<std::int64_t>(std::clamp(1.3e4 * std::pow(static_cast<double>(tenants), 1.5), 1e6, 4e8));
+}
+
+bool noneOverloaded(const std::vector<Host>& hosts)
+{
+    return std::ranges::none_of(hosts, &Host::overloaded);
 }
 
 // Takes servers away, crowds their tenants onto the others, and anneals until no server is overloaded.
@@ -47,37 +51,17 @@ public:
         return renumbered(m_fleet, bins);
     }
 
-    // Spends at most `share` of the steps that are left. Nothing changes if it fails.
-    bool squeezeInto(const ClassCounts& counts, double share)
+    // Cools the servers from full heat over `hotShare` of the steps that are left, and then twice, briefly, from a mild
+    // one. Nothing changes if it fails.
+    bool squeezeInto(const ClassCounts& counts, double hotShare)
     {
-        const std::int64_t end =
-            m_effort + static_cast<std::int64_t>(share * static_cast<double>(m_allowed - m_effort));
         std::vector<Host> hosts = m_hosts;
-        if (!refit(hosts, counts))
+        if (done() >= 1 || !refit(hosts, counts))
             return false;
-        int r = 0;
-        std::int64_t cycle = long(knob("C0", 6)) * effortPerHost * std::ssize(hosts);
-        std::int64_t cycleStart = m_effort;
-        double heat = knob("H0", 0.4);
-        while (std::ranges::any_of(hosts, &Host::overloaded)) {
-            if (m_effort >= end || hosts.size() < 2)
-                return false;
-            if (m_effort >= cycleStart + cycle) {
-                cycleStart = m_effort;
-                cycle = long(cycle * knob("CG", 3));
-                if (cycle * 2 > end - m_effort)
-                    cycle = end - m_effort;
-                heat = std::min(1.0, heat + knob("HS", 0.2));
-            }
-            annealRound(hosts, heat * (1 - double(m_effort - cycleStart) / cycle));
-            if (static bool v = knob("V", 0); v && ++r % int(knob("V", 0)) == 0) {
-                double s = 0, o = 0, p = 0;
-                for (auto& h : hosts)
-                    s += h.load, o += std::max(0.0, h.load - 1), p += h.penalty;
-                fprintf(stderr, "  K %zu done %.2f sum %.2f over %.3f n %ld pen %.2f\n", hosts.size(), done(), s, o,
-                        std::ranges::count_if(hosts, &Host::overloaded), p / hosts.size());
-            }
-        }
+        const std::int64_t round = effortPerHost * std::ssize(hosts);
+        if (!cool(hosts, 1, std::llround(hotShare * static_cast<double>(m_allowed - m_effort))) &&
+            !cool(hosts, mildHeat, 6 * round) && !cool(hosts, mildHeat, 18 * round))
+            return false;
         std::erase_if(hosts, [](const Host& host) { return host.bin.tenants.empty(); });
         m_hosts = std::move(hosts);
         return true;
@@ -123,6 +107,16 @@ private:
         return allInserted;
     }
 
+    // Lowers the heat to 0 over `effort` steps, and stops as soon as no server is overloaded.
+    bool cool(std::vector<Host>& hosts, double heat, std::int64_t effort)
+    {
+        effort = std::min(effort, m_allowed - m_effort);
+        const std::int64_t end = m_effort + effort;
+        while (m_effort < end && hosts.size() > 1 && !noneOverloaded(hosts))
+            annealRound(hosts, heat * static_cast<double>(end - m_effort) / static_cast<double>(effort));
+        return noneOverloaded(hosts);
+    }
+
     // Groups of servers anneal side by side, each with its own random numbers, so the number of threads does not
     // matter.
     void annealRound(std::vector<Host>& hosts, double heat)
@@ -131,18 +125,11 @@ private:
         m_random.shuffle(hosts);
         const std::size_t groups = std::max<std::size_t>(1, hosts.size() / groupSize);
         const std::uint64_t seed = m_random.next();
-        const double temperature = temperature1 * std::pow(temperature0 / temperature1, heat);
-        const double base = knob("B1", 10) * std::pow(knob("B0", 0.3) / knob("B1", 10), heat);
-        for (Host& h : hosts) {
-            h.factor = std::clamp(h.factor * (h.overloaded() ? 1 + knob("PU", 0.2) : 1 - knob("PD", 0.05)), 1.0,
-                                  knob("PM", 3));
-            h.penalty = base * h.factor;
-        }
         parallelFor(groups, [&](std::size_t group) {
             const std::size_t from = group * hosts.size() / groups;
             const std::size_t count = (group + 1) * hosts.size() / groups - from;
             Annealer annealer(m_fleet, m_judge, Random(seed, group), m_progress.silent());
-            annealer.anneal(std::span(hosts).subspan(from, count), temperature, effortPerHost * std::int64_t(count));
+            annealer.anneal(std::span(hosts).subspan(from, count), heat, effortPerHost * std::int64_t(count));
             m_effort += annealer.effort();
             m_solves += annealer.solves();
         });
@@ -170,8 +157,12 @@ SearchResult improve(const Fleet& fleet, const GuaranteeJudge& judge, Packing st
         std::vector<ClassCounts> fleets = cheaperFleets(fleet, fleet.counts(best), stride);
         std::erase_if(fleets,
                       [&](const ClassCounts& each) { return std::cmp_less(fleet.cost(each).servers, lowerBound); });
-        const double share = fleets.size() == 1 && stride == 1 ? 1 : 0.3;
-        if (std::ranges::any_of(fleets, [&](const ClassCounts& each) { return squeezer.squeezeInto(each, share); })) {
+        const auto reachesOne = [&](double hotShare) {
+            const double shareOfEach = hotShare / std::min(3.0, static_cast<double>(fleets.size()));
+            return std::ranges::any_of(
+                fleets, [&](const ClassCounts& each) { return squeezer.squeezeInto(each, shareOfEach); });
+        };
+        if (reachesOne(0) || reachesOne(0.5) || reachesOne(0.9)) {
             best = squeezer.packing();
             found(best, squeezer.done());
         } else {
