@@ -26,6 +26,8 @@ void restoreAppearance()
     QFont font = QApplication::font();
     font.setFamilies({"Inter", font.family()});
     font.setPointSizeF(std::max(font.pointSizeF(), 9.75));
+    // Shaping is a third of the time that a page takes to appear, and would turn "->" in a name into an arrow.
+    font.setStyleStrategy(QFont::PreferNoShaping);
     QApplication::setFont(font);
     applyChosenTheme();
 }

@@ -26,15 +26,25 @@ void runEventsUntil(Done&& done)
     QCoreApplication::processEvents();
 }
 
+qint64 threadBusyMs()
+{
+    timespec busy{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &busy);
+    return 1000 * busy.tv_sec + busy.tv_nsec / 1'000'000;
+}
+
 // Prints the time until `act` and the work that it starts are done, and the longest wait of a timer meanwhile.
 void timeAction(Driver& user, const QString& what, const std::function<void()>& act)
 {
     QElapsedTimer sinceTick;
     qint64 longestMs = 0;
+    qint64 busyMs = threadBusyMs();
+    qint64 longestBusyMs = 0;
     int quietTicks = 0;
     QTimer ticks;
     QObject::connect(&ticks, &QTimer::timeout, [&] {
         longestMs = std::max(longestMs, sinceTick.restart());
+        longestBusyMs = std::max(longestBusyMs, threadBusyMs() - std::exchange(busyMs, threadBusyMs()));
         quietTicks = user.document().jobs().isIdle() ? quietTicks + 1 : 0;
     });
     ticks.start(2);
@@ -44,7 +54,7 @@ void timeAction(Driver& user, const QString& what, const std::function<void()>& 
         runEventsUntil([&] { return quietTicks >= 3; });
     };
     const double wallS = measure(actAndWait, 1).wallS;
-    print(what, wallS, QString("s (longest stall %1 ms)").arg(longestMs));
+    print(what, wallS, QString("s (longest stall %1 ms; %2 ms of processor time)").arg(longestMs).arg(longestBusyMs));
     if (!user.error().isEmpty() || user.visibleText().contains("could not run"))
         qFatal("%s", qPrintable(user.visibleText()));
 }

@@ -99,8 +99,7 @@ void ChartView::setChart(Chart chart, bool keepZoom)
     m_zoomed = m_zoomed && keepZoom;
     if (m_zoomed)
         m_plot->xAxis->setRange(shown);
-    if (isVisible())
-        m_plot->replot(QCustomPlot::rpQueuedReplot);
+    m_plot->redrawWhenSeen();
     updateGeometry();
 }
 
@@ -108,7 +107,7 @@ void ChartView::resetZoom()
 {
     m_zoomed = false;
     m_plot->resetRanges();
-    m_plot->replot(QCustomPlot::rpQueuedReplot);
+    m_plot->redrawWhenSeen();
     emit xRangeChanged(m_plot->shapes().x.low, m_plot->shapes().x.high);
 }
 
@@ -136,11 +135,6 @@ void ChartView::changeEvent(QEvent* event)
     if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange)
         setChart(chart(), true);
     QWidget::changeEvent(event);
-}
-
-void ChartView::showEvent(QShowEvent* /*event*/)
-{
-    m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 
 void ChartView::resizeEvent(QResizeEvent* /*event*/)
@@ -222,7 +216,7 @@ void ChartView::showRange(double from, double to)
         return;
     m_zoomed = true;
     m_plot->xAxis->setRange(from, to);
-    m_plot->replot(QCustomPlot::rpQueuedReplot);
+    m_plot->redrawWhenSeen();
     emit xRangeChanged(from, to);
 }
 

@@ -60,6 +60,25 @@ void Plot::resetRanges()
     yAxis->setRange(m_shapes.y.low, m_shapes.y.high);
 }
 
+void Plot::redrawWhenSeen()
+{
+    m_stale = true;
+    update();
+}
+
+void Plot::resizeEvent(QResizeEvent* /*event*/)
+{
+    setViewport(rect());
+    redrawWhenSeen();
+}
+
+void Plot::paintEvent(QPaintEvent* event)
+{
+    if (std::exchange(m_stale, false))
+        replot(rpQueuedRefresh);
+    QCustomPlot::paintEvent(event);
+}
+
 QRectF Plot::pixelsOf(const Tile& tile) const
 {
     return QRectF(QPointF(xAxis->coordToPixel(tile.x), yAxis->coordToPixel(tile.y)),

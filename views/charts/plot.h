@@ -15,6 +15,8 @@ public:
 
     void setChart(Chart chart, const Theme& theme, int fontPixels);
     void resetRanges();
+    // Drawing waits until the plot is painted, so a hidden one costs nothing and many changes cost one drawing.
+    void redrawWhenSeen();
 
     const Chart& chart() const { return m_chart; }
     const Shapes& shapes() const { return m_shapes; }
@@ -22,6 +24,10 @@ public:
     const Heading& heading() const { return m_heading; }
 
     QRectF pixelsOf(const Tile& tile) const;
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
 
 private:
     void setUpAxis(QCPAxis& drawn, const Axis& axis);
@@ -32,6 +38,7 @@ private:
     Shapes m_shapes;
     Theme m_theme;
     Heading m_heading;
+    bool m_stale = true;
 };
 
 } // namespace headroom

@@ -78,18 +78,31 @@ void setUpTable(QTableView& view)
     view.verticalHeader()->setDefaultSectionSize(view.fontMetrics().height() + 10);
     view.horizontalHeader()->setHighlightSections(false);
     view.horizontalHeader()->setStretchLastSection(true);
-    view.horizontalHeader()->setResizeContentsPrecision(30);
     view.horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     view.horizontalHeader()->setSortIndicatorClearable(true);
     view.setSortingEnabled(true);
 }
 
+// Measuring text is slow, so only the longest few texts among the first rows are measured.
 void fitColumns(QTableView& view)
 {
-    const int widest = 50 * view.fontMetrics().averageCharWidth();
-    view.resizeColumnsToContents();
-    for (int column = 0; column < view.model()->columnCount(); ++column)
-        view.setColumnWidth(column, std::min(widest, view.columnWidth(column) + 2));
+    constexpr int rowsRead = 200;
+    constexpr qsizetype textsMeasured = 4;
+    const QAbstractItemModel& model = *view.model();
+    const QFontMetrics metrics = view.fontMetrics();
+    const int padding =
+        2 * view.style()->pixelMetric(QStyle::PM_FocusFrameHMargin, nullptr, &view) + metrics.averageCharWidth() + 4;
+    for (int column = 0; column < model.columnCount(); ++column) {
+        QStringList texts;
+        for (int row = 0; row < std::min(rowsRead, model.rowCount()); ++row)
+            texts << model.index(row, column).data().toString();
+        std::ranges::sort(texts, std::greater(), &QString::size);
+        int width = 0;
+        for (const QString& text : texts.mid(0, textsMeasured))
+            width = std::max(width, metrics.horizontalAdvance(text) + padding);
+        width = std::min(width, 50 * metrics.averageCharWidth());
+        view.setColumnWidth(column, std::max(width, view.horizontalHeader()->sectionSizeHint(column)));
+    }
 }
 
 Card::Card(QWidget* content, Mood mood) : m_column(new QVBoxLayout(this)), m_mood(mood)

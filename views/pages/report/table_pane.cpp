@@ -16,8 +16,9 @@ namespace headroom {
 namespace {
 
 constexpr int mostVisibleRows = 14;
-constexpr int mostWrappedRows = 100;
+constexpr int mostWrappedRows = 40;
 constexpr int rowPadding = 10;
+constexpr int leastSentenceLength = 25;
 
 // As tall as its rows, up to a limit, so that the page scrolls and small tables do not.
 class FittedTableView : public QTableView {
@@ -39,7 +40,14 @@ public:
     }
 
 protected:
-    int sizeHintForRow(int row) const override { return QTableView::sizeHintForRow(row) + rowPadding; }
+    // Only a row with a sentence in it is worth measuring.
+    int sizeHintForRow(int row) const override
+    {
+        for (int column = 0; column < model()->columnCount(); ++column)
+            if (model()->index(row, column).data().toString().size() > leastSentenceLength)
+                return QTableView::sizeHintForRow(row) + rowPadding;
+        return verticalHeader()->defaultSectionSize();
+    }
 
 private:
     int m_rows;
