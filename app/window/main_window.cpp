@@ -279,11 +279,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    QStringList paths;
-    for (const QUrl& url : event->mimeData()->urls())
-        if (url.isLocalFile())
-            paths << url.toLocalFile();
-    openPaths(paths);
+    openPaths(localPaths(*event->mimeData()));
 }
 
 } // namespace headroom

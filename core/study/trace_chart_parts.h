@@ -15,12 +15,13 @@ public:
     // It may be empty.
     TimeRange partIn(TimeRange range) const;
     Axis axis() const;
-    // `title`, and the length of the range unless that is everything.
-    QString title(const QString& title, TimeRange range) const;
+    // `title`, with the view's choice of members, and the length of a range that is not everything.
+    QString title(const QString& title, TimeRange range = {}) const;
 
 private:
     TimeRange m_all;
     Clock m_clock;
+    QString m_choice;
 };
 
 std::unique_ptr<TraceCharts> requestCharts(const TraceView& view, std::shared_ptr<CurveCache> curves);

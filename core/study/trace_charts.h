@@ -13,6 +13,10 @@ struct TraceMember {
     QString name() const { return trace->info.members.value(static_cast<qsizetype>(index)); }
 };
 
+// Up to `count` members that stand for a whole trace: the workloads with the most traffic, the series with the highest
+// means, or the first nodes.
+std::vector<TraceMember> leadingMembers(const TracePtr& trace, std::size_t count);
+
 // Whether members of both can share a chart.
 bool canOverlay(const TraceInfo& one, const TraceInfo& other);
 
@@ -24,6 +28,7 @@ struct TraceView {
     QString measure;                  // one of measuresOf()
     std::optional<Stage> stage;       // requests count by their size, or by their work at this stage
     Ops ops = Ops::All;
+    QString choice; // for the titles, if only some of the wanted members are drawn
 };
 
 // What can be shown of telemetry or a job log; empty for the other kinds.

@@ -6,29 +6,76 @@ namespace {
 // A column of telemetry, with the times and nodes of its samples.
 struct CounterColumn {
     QString name;
+    QString unit;
     const std::vector<Nanos>* time = nullptr;
     const std::vector<std::uint32_t>* node = nullptr;
     const std::vector<float>* value = nullptr;
 };
 
+template <class Counter>
+struct CounterLabel {
+    Counter counter;
+    QString name;
+    QString unit;
+};
+
+auto nodeLabels()
+{
+    using enum NodeCounter;
+    return std::to_array<CounterLabel<NodeCounter>>({{CpuIdlePct, tr("CPU idle"), "%"},
+                                                     {RunQueue, tr("Run queue")},
+                                                     {MemUsedMb, tr("Memory used"), "MB"},
+                                                     {MemUsedPct, tr("Share of memory used"), "%"},
+                                                     {MemCacheMb, tr("Memory in cache"), "MB"},
+                                                     {MemBufferMb, tr("Memory in buffers"), "MB"},
+                                                     {DiskMbS, tr("Disk traffic"), "MB/s"},
+                                                     {DiskBusyPct, tr("Disk busy"), "%"},
+                                                     {DiskIops, tr("Disk operations"), "IOPS"},
+                                                     {DiskQueue, tr("Disk queue")},
+                                                     {DiskWaitMs, tr("Disk wait"), "ms"},
+                                                     {DiskServiceMs, tr("Disk service time"), "ms"},
+                                                     {NetMbS, tr("Network traffic"), "MB/s"},
+                                                     {NetBusyPct, tr("Network busy"), "%"}});
+}
+
+auto taskLabels()
+{
+    using enum TaskCounter;
+    return std::to_array<CounterLabel<TaskCounter>>({{CpuPct, tr("Top task's CPU"), "%"},
+                                                     {CpuOfNodePct, tr("Top task's share of CPU"), "%"},
+                                                     {MemMb, tr("Top task's memory"), "MB"},
+                                                     {MemOfNodePct, tr("Top task's share of memory"), "%"},
+                                                     {DiskMbS, tr("Top task's disk traffic"), "MB/s"},
+                                                     {DiskBusyPct, tr("Top task's disk time"), "%"},
+                                                     {NetMbS, tr("Top task's network traffic"), "MB/s"},
+                                                     {Ipc, tr("Top task's IPC")},
+                                                     {CacheMissRate, tr("Top task's cache miss rate")},
+                                                     {CtxSwitchS, tr("Top task's context switches"), "/s"},
+                                                     {PageFaultsS, tr("Top task's page faults"), "/s"},
+                                                     {InputMb, tr("Top task's input"), "MB"},
+                                                     {ProgressPct, tr("Top task's progress"), "%"}});
+}
+
 std::vector<CounterColumn> countersOf(const Telemetry& telemetry)
 {
     std::vector<CounterColumn> columns;
-    const auto list = [&]<class Counter>(const Samples<Counter>& samples, const QString& pattern) {
-        for (std::size_t at = 0; at < samples.counters.size(); ++at) {
-            if (!samples.counters[at].empty())
-                columns.push_back({pattern.arg(counterName(static_cast<Counter>(at))), &samples.time, &samples.node,
-                                   &samples.counters[at]});
+    const auto list = [&]<class Counter, std::size_t count>(const Samples<Counter>& samples,
+                                                            const std::array<CounterLabel<Counter>, count>& labels) {
+        static_assert(count == static_cast<std::size_t>(Counter::Count));
+        for (const auto& [counter, name, unit] : labels) {
+            if (!samples[counter].empty())
+                columns.push_back({name, unit, &samples.time, &samples.node, &samples[counter]});
         }
     };
-    list(telemetry.nodes, "%1");
-    list(telemetry.tasks, tr("%1, highest task"));
+    list(telemetry.nodes, nodeLabels());
+    list(telemetry.tasks, taskLabels());
     return columns;
 }
 
+// Of several tasks at one time, the highest.
 Series counterSeries(const CounterColumn& column, std::size_t node)
 {
-    Series series;
+    Series series{.unit = column.unit};
     for (std::size_t sample = 0; sample < column.time->size(); ++sample) {
         if ((*column.node)[sample] != node || !std::isfinite((*column.value)[sample]))
             continue;

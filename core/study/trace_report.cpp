@@ -64,7 +64,7 @@ Report inspection(const Trace& trace, const Survey& found)
     const TraceInfo& info = trace.info;
     Report report{.title = tr("Trace"),
                   .headline = inspectionHeadline(trace),
-                  .basis = tr("Read as %1, in the format %2").arg(kindName(info.kind), info.format),
+                  .basis = tr("Read as %1 (format: %2)").arg(kindName(info.kind), info.format),
                   .figures = qualityFigures(trace, found),
                   .notices = info.notices,
                   .json = found.json};

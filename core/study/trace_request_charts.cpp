@@ -43,6 +43,8 @@ BinnedWork binWork(const RequestBlock& block, const StageCost& cost, TimeRange r
 Layer curveLine(const Curve& curve, double highest)
 {
     constexpr int samples = 120;
+    if (curve.meanRate <= 0)
+        return {};
     std::vector<double> rates;
     for (int sample = 0; sample <= samples; ++sample)
         rates.push_back(curve.meanRate * std::pow(highest / curve.meanRate, static_cast<double>(sample) / samples));
@@ -89,7 +91,7 @@ public:
         const Nanos bins = (range.to - range.from + step - 1) / step;
         range.to = range.from + bins * step;
 
-        Chart chart{.title = tr("Load in each %1").arg(display(toSeconds(step), Quantity::Seconds)),
+        Chart chart{.title = m_span.title(tr("Load in each %1").arg(display(toSeconds(step), Quantity::Seconds))),
                     .x = m_span.axis(),
                     .y = {m_stage.isEmpty() ? tr("Throughput") : tr("Load on %1").arg(m_stage), m_units.rate}};
         for (const Line& line : m_lines) {
@@ -108,24 +110,31 @@ public:
 
     Chart profile(TimeRange range, const Progress& progress) const override
     {
-        std::vector<Curve> curves(m_lines.size());
-        const auto compute = [&](std::size_t at) {
-            const auto& [name, member, cost] = m_lines[at];
-            curves[at] = m_curves->curves(*member.trace, member.index, {&cost, 1}, range, progress.silent()).front();
-        };
-        parallelFor(curves.size(), compute, progress);
-
+        const std::vector<Curve> whole = curvesOf({}, progress);
+        const std::vector<Curve> curves = range == TimeRange() ? whole : curvesOf(range, progress);
         // Requests a nanosecond apart put vertices at rates that nobody would grant.
         double highest = 0;
-        for (const Curve& curve : curves)
-            highest =
-                std::max(highest, std::clamp(curve.points.back().rate, 10 * curve.meanRate, 1000 * curve.meanRate));
+        for (std::size_t at = 0; at < whole.size(); ++at) {
+            const double mean = whole[at].meanRate;
+            highest = std::max(
+                {highest, std::clamp(whole[at].points.back().rate, 10 * mean, 1000 * mean), 2 * curves[at].meanRate});
+        }
         Chart chart{.title = m_span.title(tr("r-b curve: the burst to allow at each rate"), range),
                     .x = {m_stage.isEmpty() ? tr("Rate") : tr("Share of %1").arg(m_stage), m_units.rate, true},
                     .y = {tr("Burst"), m_units.amount, true}};
         for (std::size_t at = 0; at < curves.size(); ++at) {
-            chart.layers.push_back(curves[at].meanRate > 0 ? curveLine(curves[at], highest) : Layer());
-            chart.layers.back().name = m_lines[at].name;
+            chart.layers.push_back(curveLine(curves[at], highest));
+            chart.layers.back().name =
+                chart.layers.back().x.isEmpty() ? tr("%1 (no curve)").arg(m_lines[at].name) : m_lines[at].name;
+        }
+        if (range == TimeRange())
+            return chart;
+        // These also hold the axes still while the mark is dragged.
+        chart.title = tr("%1; dashed, in all of the trace").arg(chart.title);
+        for (std::size_t at = 0; at < whole.size(); ++at) {
+            Layer& layer = chart.layers.emplace_back(curveLine(whole[at], highest));
+            layer.tone = static_cast<int>(at);
+            layer.dashed = true;
         }
         return chart;
     }
@@ -136,6 +145,17 @@ private:
         TraceMember member;
         StageCost cost;
     };
+
+    std::vector<Curve> curvesOf(TimeRange range, const Progress& progress) const
+    {
+        std::vector<Curve> curves(m_lines.size());
+        const auto compute = [&](std::size_t at) {
+            const auto& [name, member, cost] = m_lines[at];
+            curves[at] = m_curves->curves(*member.trace, member.index, {&cost, 1}, range, progress.silent()).front();
+        };
+        parallelFor(curves.size(), compute, progress);
+        return curves;
+    }
 
     // Work a second in each step of the range.
     QList<double> loadOf(const Line& line, TimeRange range, Nanos step, const Progress& progress) const

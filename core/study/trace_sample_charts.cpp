@@ -97,21 +97,21 @@ Layer durationLine(const SampleLine& line, TimeRange range)
 
 class SampleCharts : public TraceCharts {
 public:
-    explicit SampleCharts(const TraceView& view) : m_span(view), m_lines(view.members.size())
+    explicit SampleCharts(const TraceView& view)
+        : m_span(view), m_measure(view.measure.isEmpty() ? tr("Demand") : view.measure), m_lines(view.members.size())
     {
         parallelFor(m_lines.size(), [&](std::size_t at) { m_lines[at] = lineOf(view.members[at], view.measure); });
         QStringList units;
         for (const SampleLine& line : m_lines)
             units << line.series->unit;
         units.removeDuplicates();
-        const QString label = view.measure.isEmpty() ? tr("Demand") : view.measure;
-        m_values = {units.size() > 1 ? tr("%1, in different units").arg(label) : label,
+        m_values = {units.size() > 1 ? tr("%1, in different units").arg(m_measure) : m_measure,
                     unitOfSymbol(units.size() == 1 ? units.front() : QString())};
     }
 
     Chart timeline(TimeRange range, const Progress& progress) const override
     {
-        return {.title = tr("Over time"),
+        return {.title = m_span.title(tr("%1 over time").arg(m_measure)),
                 .x = m_span.axis(),
                 .y = m_values,
                 .layers = layersOf(reducedLine, range, progress)};
@@ -136,6 +136,7 @@ private:
     }
 
     ViewSpan m_span;
+    QString m_measure;
     std::vector<SampleLine> m_lines;
     Axis m_values;
 };

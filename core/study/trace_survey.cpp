@@ -140,7 +140,6 @@ Survey surveyTelemetry(const Trace& trace, const Progress& progress)
                   .members = {"members",
                               tr("Nodes"),
                               {{tr("Node")},
-                               {tr("Class")},
                                {tr("Sampling times"), Quantity::Count},
                                {tr("Coverage"), Quantity::Share},
                                {tr("Gaps"), Quantity::Count}}},
@@ -148,10 +147,14 @@ Survey surveyTelemetry(const Trace& trace, const Progress& progress)
     if (!telemetry.taskNames.isEmpty())
         survey.size.note = counted(telemetry.taskNames.size(), tr("%1 task"), tr("%1 tasks"));
     const std::vector<SeriesSummary> summaries = surveySamples(survey, nodes, trace.info.clock, progress);
+    const bool hasClasses = !std::ranges::all_of(telemetry.nodeClasses, &QString::isEmpty);
+    if (hasClasses)
+        survey.members.columns.push_back({tr("Class")});
     for (std::size_t node = 0; node < nodes.size(); ++node) {
-        survey.members.rows.push_back({nodes[node].name, telemetry.nodeClasses.value(static_cast<qsizetype>(node)),
-                                       static_cast<double>(nodes[node].time.size()), summaries[node].coverage,
-                                       static_cast<double>(summaries[node].gaps)});
+        survey.members.rows.push_back({nodes[node].name, static_cast<double>(nodes[node].time.size()),
+                                       summaries[node].coverage, static_cast<double>(summaries[node].gaps)});
+        if (hasClasses)
+            survey.members.rows.back().emplace_back(telemetry.nodeClasses.value(static_cast<qsizetype>(node)));
     }
     return survey;
 }
@@ -196,11 +199,6 @@ Survey surveyCurves(const Trace& trace)
     }
     survey.size = {"traffic", tr("Traffic"), total, units.amount};
     return survey;
-}
-
-double allSizes(const RequestTotals& totals)
-{
-    return totals.readSize + totals.writeSize + totals.unknownSize;
 }
 
 // Of the traffic whose kind is known.

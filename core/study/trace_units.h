@@ -23,6 +23,11 @@ inline Unit unitOfSymbol(const QString& symbol)
     return {Quantity::Number, symbol};
 }
 
+inline double allSizes(const RequestTotals& totals)
+{
+    return totals.readSize + totals.writeSize + totals.unknownSize;
+}
+
 // Of an amount of work, and of that amount a second.
 struct WorkUnits {
     Unit amount = Quantity::Seconds;

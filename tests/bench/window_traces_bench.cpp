@@ -1,4 +1,5 @@
-// The Traces page on large generated traces: the time from an action to its drawn answer.
+// The Traces page on large generated traces: the time from an action to its drawn answer, and the longest that the
+// window's thread was kept from its events on the way.
 
 #include "core/base/random.h"
 #include "tests/bench/measure.h"
@@ -7,6 +8,8 @@
 
 #include <QApplication>
 #include <QLineEdit>
+#include <QPushButton>
+#include <QTabBar>
 #include <QTest>
 #include <QTreeView>
 
@@ -43,40 +46,81 @@ Trace seriesTrace()
     return trace;
 }
 
+QByteArray requestsCsv(int workloads)
+{
+    QByteArray csv = "time_ms,workload,size\n";
+    for (int row = 0; row < 20 * workloads; ++row)
+        csv += QByteArray::number(row) + ",volume-" + QByteArray::number(row % workloads) + ",4096\n";
+    return csv;
+}
+
+// Processor time, which other programs do not add to.
+double threadSeconds()
+{
+    timespec used{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return toSeconds(used.tv_sec * nanosPerSecond + used.tv_nsec);
+}
+
+void timeAction(Driver& driver, const QString& what, const std::function<void()>& act)
+{
+    double longestS = 0;
+    const auto turn = [&](const std::function<void()>& step) {
+        const double start = threadSeconds();
+        step();
+        longestS = std::max(longestS, threadSeconds() - start);
+    };
+    const auto actAndWait = [&] {
+        turn(act);
+        // Not settle(), whose pauses would be most of the time.
+        for (int quietTurns = 0; quietTurns < 4;) {
+            const bool isIdle = driver.document().jobs().isIdle();
+            quietTurns = isIdle ? quietTurns + 1 : 0;
+            turn([=] {
+                QCoreApplication::processEvents(isIdle ? QEventLoop::AllEvents : QEventLoop::WaitForMoreEvents);
+            });
+        }
+    };
+    const double wallS = measure(actAndWait, 1).wallS;
+    print(what, 1000 * wallS, QString("ms (longest stall %1 ms)").arg(1000 * longestS, 0, 'f', 0));
+}
+
 void timePage(const QString& what, Trace trace)
 {
     seal(trace);
     const auto data = std::make_shared<const Trace>(std::move(trace));
     Driver driver;
-    driver.document().edit("Import", [&](Project& project) {
-        addTrace(project, {.name = "big", .info = data->info, .data = TraceHandle(data)});
-    });
-    const auto time = [&](const QString& action, int runs, auto&& act) {
-        const auto actAndWait = [&] {
-            act();
-            // Not settle(), whose pauses would be most of the time.
-            while (!driver.document().jobs().isIdle())
-                QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-            QCoreApplication::processEvents();
-            QCoreApplication::processEvents();
-        };
-        print(what + ": " + action, measure(actAndWait, runs));
-    };
+    driver.document().reset({.traces = {{.name = "big", .info = data->info, .data = TraceHandle(data)}}});
+    driver.settle();
+    const auto time = [&](const QString& action, auto&& act) { timeAction(driver, what + ": " + action, act); };
 
-    time("open the page", 1, [&] { driver.window().showPage("traces"); });
+    time("open the page", [&] { driver.window().showPage("traces"); });
     auto& timeline = driver.find<ChartView>("traceTimeline");
-    time("zoom in", 1, [&] { QTest::keyClick(&timeline, Qt::Key_Plus); });
-    int left = 100;
-    time("mark half of it", 3, [&] {
-        QTest::mousePress(&timeline, Qt::LeftButton, {}, {left += 7, 100});
-        QTest::mouseRelease(&timeline, Qt::LeftButton, {}, {left + timeline.width() / 2, 100});
+    timeline.setFocus();
+    time("zoom in", [&] { QTest::keyClick(&timeline, Qt::Key_Plus); });
+    time("mark half of it", [&] {
+        QTest::mousePress(&timeline, Qt::LeftButton, {}, {100, 100});
+        QTest::mouseRelease(&timeline, Qt::LeftButton, {}, {100 + timeline.width() / 2, 100});
     });
     if (data->info.members.size() > 1) {
-        time("pick the next workload", 3, [&] { QTest::keyClick(&driver.find<QTreeView>("traceTree"), Qt::Key_Down); });
-        int digit = 0;
-        time("filter", 3, [&] { driver.find<QLineEdit>("traceFilter").setText(QString::number(++digit)); });
+        auto& tree = driver.find<QTreeView>("traceTree");
+        time("pick the next workload", [&] { QTest::keyClick(&tree, Qt::Key_Down); });
+        time("pick all", [&] { QTest::keyClick(&tree, Qt::Key_A, Qt::ControlModifier); });
+        time("filter", [&] { driver.find<QLineEdit>("traceFilter").setText("1"); });
+        time("clear the filter", [&] { driver.find<QLineEdit>("traceFilter").clear(); });
     }
-    time("quality summary", 1, [&] { driver.clickTab("Quality"); });
+    time("quality summary", [&] { driver.find<QTabBar>("Views of the trace").setCurrentIndex(1); });
+}
+
+void timeImport()
+{
+    Driver driver;
+    driver.trigger("New Project");
+    driver.goTo("Traces");
+    const QString path = driver.scratch().write("many.csv", requestsCsv(10'000));
+    timeAction(driver, "Import of 10,000 workloads: preview", [&] { driver.window().openPaths({path}); });
+    timeAction(driver, "Import of 10,000 workloads: read, add to the scenario and sum up",
+               [&] { driver.find<QPushButton>("Import").click(); });
 }
 
 } // namespace
@@ -84,8 +128,10 @@ void timePage(const QString& what, Trace trace)
 int main(int argc, char** argv)
 {
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("QT_LOGGING_RULES", "default.warning=false");
     const QApplication application(argc, argv);
     timePage("A workload of 10 million requests", requestTrace(1));
     timePage("10,000 workloads", requestTrace(10'000));
     timePage("A series of 10 million samples", seriesTrace());
+    timeImport();
 }

@@ -1,42 +1,16 @@
 #include "core/base/files.h"
+#include "core/study/trace_curves.h"
 #include "tests/support/small_tier.h"
-#include "tests/window/driver.h"
+#include "tests/window/trace_steps.h"
 #include "views/charts/chart_view.h"
 
+#include <QComboBox>
 #include <QTreeView>
 
 using namespace headroom;
 using namespace headroom::test;
 
 namespace {
-
-// Each workload reads 1,000 bytes a second for 100 s. At 80.5 s, db writes a million.
-QByteArray requestsOf(const QByteArrayList& workloads)
-{
-    QByteArray csv = "time_s,workload,op,size\n";
-    for (int second = 0; second < 100; ++second) {
-        for (const QByteArray& workload : workloads)
-            csv += QByteArray::number(second) + ',' + workload + ",read,1000\n";
-        if (second == 80)
-            csv += "80.5,db,write,1000000\n";
-    }
-    return csv;
-}
-
-void importFiles(Driver& driver, const QStringList& paths)
-{
-    driver.open(paths);
-    driver.click("Import");
-    driver.click("Done");
-    driver.goTo("Traces");
-}
-
-QString importRequests(Driver& driver)
-{
-    QString path = driver.scratch().write("io.csv", requestsOf({"db", "web"}));
-    importFiles(driver, {path});
-    return path;
-}
 
 const Chart& chartNamed(Driver& driver, const QString& name)
 {
@@ -67,83 +41,58 @@ void clickMember(Driver& driver, int row, Qt::KeyboardModifiers modifiers = {})
     driver.settle();
 }
 
-QJsonArray workloadsOf(Driver& driver)
-{
-    return driver.document().scenario().json["workloads"].toArray();
-}
-
-const std::vector<StoredTrace>& tracesOf(Driver& driver)
-{
-    return driver.document().project().traces;
-}
-
 } // namespace
 
 class TracesTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void importIsOneStepOfUndo()
+    // An export in Berlin time with decimal commas, a broken line, an outage of an hour, and an incident at 10:00.
+    void getDataICanDefend()
     {
+        const auto exportOf = [](const QByteArray& day, const QByteArray& usual) {
+            QByteArray csv = "Zeit;shop\n";
+            for (int minute = 0; minute < 600; ++minute) {
+                const QByteArray value = minute >= 240 && minute < 250 ? "900,5" : usual;
+                if (minute < 60 || minute >= 120)
+                    csv += day + QTime(6, 0).addSecs(60 * minute).toString(" HH:mm;").toUtf8() + value + '\n';
+            }
+            return csv + "Zeitlimit erreicht;1\n";
+        };
         Driver driver;
-        driver.open({driver.scratch().write("io.csv", requestsOf({"db", "web"}) + "soon,db,read,1\n")});
-        QCOMPARE(driver.find<QComboBox>("Role of size").currentText(), "size");
-        QVERIFY(tracesOf(driver).empty());
-        driver.find<QLineEdit>("SLO in ms").setText("-5");
+        const Scratch& scratch = driver.scratch();
+        dropFiles(driver, {scratch.write("shop.csv", exportOf("15.01.2027", "12,5")),
+                           scratch.write("io.csv", requestsOf({"db", "web"}))});
+        QVERIFY(driver.visibleText().contains("2027-01-15 06:00:00 UTC"));
+        driver.find<QComboBox>("zone").setEditText("Europe/Berlin");
+        driver.settle();
+        QVERIFY(driver.visibleText().contains("2027-01-15 05:00:00 UTC"));
         driver.click("Import");
-        QVERIFY(driver.find<QLabel>("importProblem").text().contains("SLO"));
-        driver.find<QLineEdit>("SLO in ms").setText("75");
-        driver.click("Import");
-
-        QCOMPARE(driver.figure("rejected"), "1");
+        QCOMPARE(driver.figure("coverage"), "90%");
         driver.clickTab("Rejected");
-        QCOMPARE(driver.cell("rejected", 0, "Line"), "203");
+        QCOMPARE(driver.cell("Rejected lines", 0, "Line"), "542");
         driver.click("Done");
-        QCOMPARE(workloadsOf(driver).at(1),
-                 QJsonObject({{"name", "web"}, {"trace", "io"}, {"member", "web"}, {"slo_ms", 75}}));
-        driver.trigger("Undo");
+
+        QCOMPARE(highest(chartNamed(driver, "traceTimeline")), 900.5);
+        driver.clickTab("Excluded");
+        driver.click("Exclude Times…");
+        driver.find<QLineEdit>("From").setText("2027-01-15 09:00");
+        driver.find<QLineEdit>("To").setText("2027-01-15T10:10+01:00");
+        driver.type("Note", "Retry storm");
+        driver.clickTab("Charts");
+        QCOMPARE(highest(chartNamed(driver, "traceTimeline")), 12.5);
+
+        driver.answerFileDialog(scratch.path("plan.headroom"));
+        driver.trigger("Save As");
+        driver.trigger("New Project");
         QVERIFY(tracesOf(driver).empty());
-        QVERIFY(workloadsOf(driver).isEmpty());
-    }
-
-    void previewFollowsTheRecipe()
-    {
-        Driver driver;
-        driver.open({driver.scratch().write("io.csv", "time,size,wire\n0,1,100\n500,1,200\n2000,1,300\n")});
-        QVERIFY(driver.find<QLabel>("importProblem").text().contains("unit"));
-        driver.pick("time_unit", "ms");
-        driver.pick("Role of wire", "size");
-        QCOMPARE(driver.find<QComboBox>("Role of size").currentText(), "Not used");
-        driver.click("Import");
-        QCOMPARE(driver.figure("span"), "2 s");
-        QCOMPARE(driver.figure("traffic"), "600 B");
-        driver.click("Done");
-
+        driver.open({scratch.path("plan.headroom")});
         driver.goTo("Traces");
-        driver.chooseFromMenu("Trace", "Edit Recipe");
-        QCOMPARE(driver.find<QComboBox>("time_unit").currentText(), "ms");
-        driver.pick("time_unit", "us");
-        driver.click("Import");
-        QCOMPARE(tracesOf(driver).size(), 1);
-        QCOMPARE(tracesOf(driver)[0].info.last, 2'000'000);
-    }
-
-    void failureAndCancelChangeNothing()
-    {
-        Driver driver;
-        const QByteArray good = requestsOf({"db"});
-        driver.open({driver.scratch().write("good.csv", good),
-                     driver.scratch().write("bad.csv", good + QByteArray("101,db,read,much\n").repeated(20))});
-        driver.click("Import");
-        QVERIFY(driver.find<QLabel>("importProblem").text().contains("bad.csv"));
-
-        driver.click("skip_bad");
-        driver.find<QPushButton>("Import").click();
-        driver.click("Cancel");
-        QVERIFY(driver.find<QPushButton>("Import").isEnabled());
-        driver.click("Cancel");
-        QVERIFY(!QApplication::activeModalWidget());
-        QCOMPARE(driver.document().undoStack().count(), 0);
+        writeFile(scratch.path("shop.csv"), exportOf("15.01.2027", "14,25"));
+        driver.chooseFromMenu("Trace", "Refresh");
+        QVERIFY(driver.visibleText().contains("09:10:00 UTC is left out: Retry storm"));
+        driver.click("Done");
+        QCOMPARE(highest(chartNamed(driver, "traceTimeline")), 14.25);
     }
 
     void mixedFilesGoWhereTheyBelong()
@@ -172,7 +121,7 @@ private slots:
         QVERIFY(std::ranges::any_of(chartNamed(driver, "traceTimeline").layers[0].y,
                                     [](double y) { return std::isnan(y); }));
         next();
-        driver.pick("Measure", "run_queue");
+        driver.pick("Measure", "Run queue");
         QCOMPARE(highest(chartNamed(driver, "traceTimeline")), 7);
         next();
         QCOMPARE(highest(chartNamed(driver, "traceProfile")), 6);
@@ -186,6 +135,7 @@ private slots:
         QVERIFY(highest(chartNamed(driver, "traceProfile")) >= 1e6);
         brush(driver, 0.2, 0.5);
         QCOMPARE(highest(chartNamed(driver, "traceProfile")), 1000);
+        QVERIFY(highest(chartNamed(driver, "traceProfile"), 1) >= 1e6); // the whole trace's, to compare with
         driver.click("Zoom to Mark");
         QVERIFY(chartNamed(driver, "traceTimeline").layers[0].x.back() < 60);
         driver.click("Reset zoom");
@@ -221,7 +171,7 @@ private slots:
         importRequests(driver);
         brush(driver, 0.7, 0.95);
         driver.click("Exclude Mark…");
-        driver.type({}, "<b>failover</b>");
+        driver.type("Note", "<b>failover</b>");
         QCOMPARE(tracesOf(driver)[0].recipe.exclude.at(0).note, "<b>failover</b>");
         QVERIFY(highest(chartNamed(driver, "traceProfile")) < 1e5);
 
@@ -233,29 +183,40 @@ private slots:
         QVERIFY(highest(chartNamed(driver, "traceProfile")) < 1e5);
     }
 
-    void sourcesAreRefreshedAndReplaced()
+    void unusableRangesAreRefused()
     {
         Driver driver;
-        const QString path = importRequests(driver);
-        writeFile(path, requestsOf({"db", "web"}) + "200,db,read,1\n");
-        driver.chooseFromMenu("Trace", "Refresh");
-        driver.click("Done");
-        QCOMPARE(tracesOf(driver)[0].info.rows, 202);
+        importRequests(driver);
+        driver.clickTab("Excluded");
+        driver.click("Exclude Times…");
+        for (const auto& [from, to, message] : {std::tuple{"noon", "5", "From must be a time such as 0 s"},
+                                                {"7", "5", "must end after"},
+                                                {"200", "300 s", "from 0 s to 99 s"},
+                                                {"0", "100", "leave nothing"}}) {
+            driver.find<QLineEdit>("From").setText(from);
+            driver.type("To", to);
+            QVERIFY2(driver.find<QLabel>("exclusionProblem").text().contains(message), message);
+        }
+        QVERIFY(tracesOf(driver)[0].recipe.exclude.empty());
+    }
 
-        QFile::remove(path);
-        driver.chooseFromMenu("Trace", "Refresh");
-        QVERIFY(driver.find<QLabel>("importProblem").text().contains("io.csv"));
-        driver.click("Cancel");
-        QCOMPARE(tracesOf(driver)[0].info.rows, 202);
+    void wholeTraceShowsItsBusiest()
+    {
+        Driver driver;
+        importFiles(driver, {driver.scratch().write("io.csv", requestsOf({"a", "b", "c", "db"}))});
+        const Chart& chart = chartNamed(driver, "traceProfile");
+        QCOMPARE(chart.layers.at(0).name, "db");
+        QVERIFY(chart.title.endsWith("the 3 busiest of 4"));
+    }
 
-        driver.answerFileDialog(driver.scratch().write("next month.csv", requestsOf({"db", "mail"})));
-        driver.chooseFromMenu("Trace", "Replace");
-        driver.click("Import");
-        QVERIFY(driver.visibleText().contains("No longer in the trace: web"));
-        driver.click("Done");
-        QCOMPARE(tracesOf(driver).size(), 1);
-        QCOMPARE(tracesOf(driver)[0].name, "io");
-        QCOMPARE(workloadsOf(driver).last()["member"], "mail");
+    void curveFilesComeBackAsWorkloads()
+    {
+        Driver driver;
+        const FileCurves made = curvesOfFiles({driver.scratch().write("io.csv", requestsOf({"db", "web"}))}, {}, {});
+        importFiles(driver, {driver.scratch().write("io.curves", formatCurveFile(made.workloads))});
+        QCOMPARE(workloadsOf(driver).size(), 2);
+        QVERIFY(highest(chartNamed(driver, "traceProfile")) >= 1e6);
+        QVERIFY(driver.visibleText().contains("no load over time"));
     }
 
     void scenariosFollowRenamingAndRemoval()

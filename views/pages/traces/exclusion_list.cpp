@@ -1,7 +1,7 @@
 #include "views/pages/traces/exclusion_list.h"
 
 #include "views/editors/widgets.h"
-#include "views/pages/traces/ask.h"
+#include "views/pages/traces/exclusion_dialog.h"
 #include "views/pages/traces/trace_edits.h"
 
 namespace headroom {
@@ -15,36 +15,7 @@ QString exclusionText(const Exclusion& exclusion, Clock clock)
              display(exclusion.toS - exclusion.fromS, Quantity::Seconds));
 }
 
-// Outward, to a power of ten that is finer than the mouse could point.
-Exclusion roundedOut(TimeRange range)
-{
-    const double perSecond =
-        std::pow(10, std::clamp(std::ceil(2 - std::log10(toSeconds(range.to - range.from))), 0.0, 6.0));
-    return {std::floor(toSeconds(range.from) * perSecond) / perSecond,
-            std::ceil(toSeconds(range.to) * perSecond) / perSecond};
-}
-
 } // namespace
-
-void askToExclude(Workspace& workspace, const QString& traceName, TimeRange range, QWidget* parent)
-{
-    const StoredTrace trace = requireTrace(workspace.project(), traceName);
-    const Exclusion marked = roundedOut(range);
-    const QString question = tr("Leave %1 out of all of \"%2\".\nWhy? Reports repeat this note.")
-                                 .arg(exclusionText(marked, trace.info.clock), traceName);
-    askForText(parent, tr("Exclude"), question, {}, [=, &workspace](const QString& note) {
-        std::vector<Exclusion> ranges = trace.recipe.exclude;
-        ranges.push_back({marked.fromS, marked.toS, note});
-        const auto work = [=, &workspace](const Progress& progress) -> Task::Finish {
-            trace.data.loadWithout(ranges, progress);
-            return [=, &workspace] {
-                workspace.edit(tr("Exclude Time Range"),
-                               [&](Project& project) { exclusionsOf(project, traceName).push_back(ranges.back()); });
-            };
-        };
-        workspace.start({.channel = "exclude", .label = tr("Excluding a time range"), .owner = parent, .work = work});
-    });
-}
 
 ExclusionList::ExclusionList(Workspace& workspace) : m_workspace(workspace), m_rows(new QVBoxLayout)
 {
@@ -60,9 +31,15 @@ ExclusionList::ExclusionList(Workspace& workspace) : m_workspace(workspace), m_r
 void ExclusionList::showTrace(const StoredTrace& trace)
 {
     clearLayout(*m_rows);
-    m_rows->addWidget(plainLabel(tr("No study sees an excluded range, and reports list each with its note. To exclude "
-                                    "an incident, drag across it in the upper chart."),
-                                 TextStyle::Muted));
+    auto* intro = new QHBoxLayout;
+    intro->addWidget(plainLabel(tr("No study sees an excluded range, and reports list each with its note. To exclude "
+                                   "an incident, drag across it in the upper chart, or give its times."),
+                                TextStyle::Muted),
+                     1);
+    const TimeRange whole{trace.info.first, trace.info.last + 1};
+    intro->addWidget(makeButton(tr("Exclude Times…"),
+                                [=, this, name = trace.name] { showExclusionDialog(m_workspace, name, whole, this); }));
+    m_rows->addLayout(intro);
     for (const Exclusion& range : trace.recipe.exclude) {
         const auto restore = [this, range, name = trace.name] {
             m_workspace.edit(tr("Restore Time Range"),

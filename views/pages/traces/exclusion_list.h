@@ -8,9 +8,6 @@ class QVBoxLayout;
 
 namespace headroom {
 
-// Asks for a note, checks that something is left of the trace, and excludes the range as one step of undo.
-void askToExclude(Workspace& workspace, const QString& traceName, TimeRange range, QWidget* parent);
-
 // The time ranges that are left out of a trace, each with a button that restores it.
 class ExclusionList : public QScrollArea {
     Q_OBJECT

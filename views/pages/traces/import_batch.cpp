@@ -8,15 +8,43 @@
 namespace headroom {
 namespace {
 
-// Equal for files that one recipe suits. Wide series files differ in their columns and still belong together.
-QStringList likeness(const ImportPreview& preview)
+ImportBatch batchOfFile(const QString& path)
 {
-    QStringList traits{preview.kind ? kindName(*preview.kind) : QString(), preview.format};
+    const ImportPreview preview = previewImport(path, {});
+    QStringList layout{preview.kind ? kindName(*preview.kind) : QString(), preview.format};
+    // Wide series files differ in their columns and still belong together.
     if (preview.kind != TraceKind::Series) {
         for (const PreviewColumn& column : preview.columns)
-            traits << column.name;
+            layout << column.name;
     }
-    return traits;
+    return {.paths = {path}, .layout = layout, .kind = preview.kind, .problem = preview.problem};
+}
+
+void joinAlike(ImportBatches& batches, const ImportBatch& added)
+{
+    const auto alike = std::ranges::find(batches, added.layout, &ImportBatch::layout);
+    if (alike == batches.end())
+        return batches.push_back(added);
+    alike->paths << added.paths;
+    if (alike->problem.isEmpty() && alike->recipe == added.recipe)
+        alike->problem = added.problem;
+}
+
+ImportBatches batchesUnder(const QString& path, const Progress& progress)
+{
+    const QStringList files = filesUnder(path, progress);
+    if (files.isEmpty())
+        return {batchOfFile(path)};
+    ImportBatches ofFiles(files.size());
+    parallelFor(
+        ofFiles.size(), [&](std::size_t at) { ofFiles[at] = batchOfFile(files[static_cast<qsizetype>(at)]); },
+        progress);
+    ImportBatches batches;
+    for (const ImportBatch& batch : ofFiles)
+        joinAlike(batches, batch);
+    if (batches.size() == 1)
+        batches.front().paths = {path};
+    return batches;
 }
 
 // A file's own name, or for several, their folder's.
@@ -27,43 +55,77 @@ QString batchName(const QStringList& paths)
     return name.isEmpty() ? tr("trace") : name;
 }
 
-} // namespace
-
-std::vector<ImportBatch> batchesOf(const QStringList& paths, QStringList taken, const Progress& progress)
+void nameNewBatches(ImportBatches& batches, QStringList taken)
 {
-    std::vector<QStringList> traits(paths.size());
-    if (paths.size() > 1) {
-        const auto look = [&](std::size_t at) {
-            traits[at] = likeness(previewImport(paths[static_cast<qsizetype>(at)], {}));
-        };
-        parallelFor(traits.size(), look, progress);
+    for (ImportBatch& batch : batches) {
+        if (batch.name.isEmpty())
+            batch.name = unusedName(batchName(batch.paths), taken);
+        taken << batch.name;
     }
-    std::vector<ImportBatch> batches;
-    QHash<QStringList, std::size_t> batchOf;
-    for (qsizetype at = 0; at < paths.size(); ++at) {
-        if (!batchOf.contains(traits[at])) {
-            batchOf[traits[at]] = batches.size();
-            batches.emplace_back();
-        }
-        batches[batchOf[traits[at]]].paths << paths[at];
-    }
-    for (ImportBatch& batch : batches)
-        taken << (batch.name = unusedName(batchName(batch.paths), taken));
-    return batches;
 }
 
-std::vector<ImportedTrace> readBatches(const std::vector<ImportBatch>& batches, const Progress& progress)
+ImportedTrace readBatch(const ImportBatch& batch, const Progress& progress)
+{
+    StoredTrace trace = importStoredTrace(batch.paths, batch.recipe, progress.part(0, 0.9));
+    if (!batch.name.isEmpty())
+        trace.name = batch.name;
+    const TracePtr data = trace.data.loadWithout(batch.recipe.exclude, progress.silent());
+    return {std::move(trace), batch.replaces, inspectTrace(*data, progress.part(0.9, 1))};
+}
+
+// A scenario has one job log and one source of telemetry, so using another may put these out of use.
+QStringList displaceableTraces(const Project& project, const QJsonObject& scenario)
+{
+    QStringList names;
+    for (const StoredTrace& trace : project.traces) {
+        const bool isSole = trace.info.kind == TraceKind::Jobs || trace.info.kind == TraceKind::Telemetry;
+        if (isSole && usesTrace(scenario, trace.name))
+            names << trace.name;
+    }
+    return names;
+}
+
+} // namespace
+
+void addPaths(ImportBatches& batches, const QStringList& paths, const QStringList& taken, const Progress& progress)
+{
+    QSet<QString> known;
+    for (const ImportBatch& batch : batches)
+        known.unite({batch.paths.begin(), batch.paths.end()});
+    std::vector<ImportBatches> found(paths.size());
+    const auto look = [&](std::size_t at) {
+        if (const QString& path = paths[static_cast<qsizetype>(at)]; !known.contains(path))
+            found[at] = batchesUnder(path, paths.size() == 1 ? progress : progress.silent());
+    };
+    parallelFor(found.size(), look, progress);
+    for (const ImportBatch& batch : found | std::views::join)
+        joinAlike(batches, batch);
+    nameNewBatches(batches, taken);
+}
+
+void separatePaths(ImportBatches& batches, std::size_t from, const QStringList& paths, const QStringList& taken)
+{
+    batches.at(from).problem.clear();
+    for (const QString& path : paths) {
+        batches[from].paths.removeOne(path);
+        batches.push_back({.paths = {path}, .recipe = batches[from].recipe, .kind = batches[from].kind});
+    }
+    nameNewBatches(batches, taken);
+}
+
+std::vector<ImportedTrace> readBatches(ImportBatches& batches, const Progress& progress)
 {
     std::vector<ImportedTrace> imported;
     const double share = 1.0 / static_cast<double>(batches.size());
-    for (const ImportBatch& batch : batches) {
+    for (ImportBatch& batch : batches) {
         const double from = share * static_cast<double>(imported.size());
-        const Progress part = progress.part(from, from + share, batch.name);
-        StoredTrace trace = importStoredTrace(batch.paths, batch.recipe, part.part(0, 0.9));
-        if (!batch.name.isEmpty())
-            trace.name = batch.name;
-        const TracePtr data = trace.data.loadWithout(batch.recipe.exclude, part.silent());
-        imported.push_back({std::move(trace), batch.replaces, inspectTrace(*data, part.part(0.9, 1))});
+        try {
+            batch.problem.clear();
+            imported.push_back(readBatch(batch, progress.part(from, from + share, batch.name)));
+        } catch (const Error& error) {
+            batch.problem = error.message();
+            return {};
+        }
     }
     return imported;
 }
@@ -80,8 +142,14 @@ void commitImport(Project& project, ImportedTrace& imported, const std::optional
     }
     imported.quality.title = trace.name;
     for (StoredScenario& scenario : project.scenarios) {
-        if (use && scenario.id == use->scenarioId)
-            useTrace(scenario.json, trace.name, *trace.data.loadWithout(trace.recipe.exclude), use->sloMs);
+        if (!use || scenario.id != use->scenarioId)
+            continue;
+        const QStringList before = displaceableTraces(project, scenario.json);
+        useTrace(scenario.json, trace.name, *trace.data.loadWithout(trace.recipe.exclude), use->sloMs);
+        for (const QString& name : before) {
+            if (!usesTrace(scenario.json, name))
+                imported.quality.risks << tr("In \"%1\" it takes the place of \"%2\".").arg(scenario.name(), name);
+        }
     }
 }
 

@@ -9,11 +9,20 @@ struct ImportBatch {
     QString name;
     QStringList paths;
     ReadOptions recipe;
-    QString replaces; // the trace that it takes the place of, if any
+    QString replaces;   // the trace that it takes the place of, if any
+    QStringList layout; // equal for files that one recipe suits
+    std::optional<TraceKind> kind;
+    QString problem; // why it could not be read, until its files or its recipe change
 };
 
-// One batch for each group of paths that look alike. Their names are free among `taken`.
-std::vector<ImportBatch> batchesOf(const QStringList& paths, QStringList taken, const Progress& progress);
+using ImportBatches = std::vector<ImportBatch>;
+
+// Puts each path with the batch that it looks like, or in a new one, whose name is not `taken`. A folder of files that
+// all look alike stays a folder, so that a refresh finds new files in it.
+void addPaths(ImportBatches& batches, const QStringList& paths, const QStringList& taken, const Progress& progress);
+
+// Moves each of these paths from a batch to a new one with the same recipe.
+void separatePaths(ImportBatches& batches, std::size_t from, const QStringList& paths, const QStringList& taken);
 
 struct ImportedTrace {
     StoredTrace trace;
@@ -21,7 +30,8 @@ struct ImportedTrace {
     Report quality;
 };
 
-std::vector<ImportedTrace> readBatches(const std::vector<ImportBatch>& batches, const Progress& progress);
+// Stops at the first batch that cannot be read: sets its problem, and returns nothing.
+std::vector<ImportedTrace> readBatches(ImportBatches& batches, const Progress& progress);
 
 // Where imported traces are put to use.
 struct TraceUse {

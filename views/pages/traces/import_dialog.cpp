@@ -1,14 +1,16 @@
 #include "views/pages/traces/import_dialog.h"
 
 #include "core/scenario/scenario_json.h"
-#include "core/trace/import.h"
 #include "views/editors/widgets.h"
 #include "views/pages/report/report_view.h"
 #include "views/pages/traces/import_setup.h"
+#include "views/pages/traces/recipe_form.h"
 #include "views/pages/traces/trace_edits.h"
 
 #include <QCheckBox>
 #include <QDialogButtonBox>
+#include <QDropEvent>
+#include <QMimeData>
 #include <QProgressBar>
 #include <QScreen>
 #include <QTabWidget>
@@ -26,6 +28,7 @@ QWidget* makeQualitySummary(const std::vector<ImportedTrace>& imported)
     tabs->setDocumentMode(true);
     for (const ImportedTrace& each : imported) {
         Report report = each.quality;
+        std::ranges::transform(report.notices, report.notices.begin(), inDialogTerms);
         report.headline = tr("Imported \"%1\": %2").arg(report.title, report.headline);
         // What was assumed or changed comes before what is in the trace.
         if (const QStringList notes = report.risks + report.notices; !notes.isEmpty())
@@ -55,20 +58,17 @@ public:
         showProblem({});
         connect(m_setup, &ImportSetup::previewed, this, &ImportDialog::follow);
         const int line = fontMetrics().height();
-        resize(QSize(64 * line, 36 * line).boundedTo(screen()->availableSize()));
+        resize(QSize(70 * line, 37 * line).boundedTo(screen()->availableSize()));
         open();
     }
 
     void sortOut(const QStringList& paths)
     {
-        QStringList taken;
-        for (const StoredTrace& trace : m_workspace.project().traces)
-            taken << trace.name;
-        start([this, paths, taken](const Progress& progress) -> Task::Finish {
-            return [this, batches = batchesOf(paths, taken, progress)] {
-                setBusy(false);
-                m_setup->setBatches(batches);
-            };
+        setAcceptDrops(true);
+        start(tr("Looking at the files"), [this, paths, taken = traceNames(m_workspace.project()),
+                                           batches = m_setup->batches()](const Progress& progress) mutable {
+            addPaths(batches, paths, taken, progress);
+            return [this, batches] { resume(batches); };
         });
     }
 
@@ -79,7 +79,7 @@ public:
         // Seconds from the start of one recording mean nothing in the next.
         if (trace.info.clock == Clock::Relative && paths != trace.sourcePaths)
             batch.recipe.exclude.clear();
-        m_setup->setBatches({batch});
+        resume({batch});
     }
 
     void startImport()
@@ -91,8 +91,9 @@ public:
         } catch (const Error& error) {
             return showProblem(error.message());
         }
-        start([this, use, batches = m_setup->batches()](const Progress& progress) -> Task::Finish {
-            return [this, use, imported = readBatches(batches, progress)] { commit(imported, use); };
+        start(tr("Reading"), [this, use, batches = m_setup->batches()](const Progress& progress) mutable {
+            const std::vector<ImportedTrace> imported = readBatches(batches, progress);
+            return [=, this] { imported.empty() ? resume(batches) : commit(imported, use); };
         });
     }
 
@@ -104,6 +105,15 @@ public:
         if (!stays)
             QDialog::reject();
     }
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override
+    {
+        if (m_import->isEnabled() && !localPaths(*event->mimeData()).isEmpty())
+            event->acceptProposedAction();
+    }
+
+    void dropEvent(QDropEvent* event) override { sortOut(localPaths(*event->mimeData())); }
 
 private:
     QLayout* makeFooter()
@@ -126,8 +136,9 @@ private:
         m_progress->setRange(0, importBarSteps);
         m_progress->setTextVisible(false);
         m_progress->setFixedSize(200, 8);
-        m_progress->hide();
+        m_step->setWordWrap(false);
         m_buttons->addButton(m_import, QDialogButtonBox::AcceptRole);
+        m_buttons->button(QDialogButtonBox::Cancel)->setAutoDefault(false);
         connect(m_buttons, &QDialogButtonBox::accepted, this, &ImportDialog::startImport);
         connect(m_buttons, &QDialogButtonBox::rejected, this, &ImportDialog::reject);
 
@@ -135,6 +146,7 @@ private:
         row->addWidget(m_use);
         row->addWidget(m_sloRow);
         row->addStretch(1);
+        row->addWidget(m_step);
         row->addWidget(m_progress);
         row->addWidget(m_buttons);
         return row;
@@ -149,16 +161,22 @@ private:
         return value.toDouble();
     }
 
-    void follow(const ImportPreview& preview)
+    void follow(const QString& problem)
     {
-        m_sloRow->setVisible(preview.kind == TraceKind::Requests || m_setup->batches().size() > 1);
+        m_sloRow->setVisible(std::ranges::count(m_setup->batches(), TraceKind::Requests, &ImportBatch::kind) > 0);
         if (!m_progress->isVisible())
-            showProblem(preview.problem);
+            showProblem(problem);
+    }
+
+    void resume(const ImportBatches& batches)
+    {
+        m_setup->setBatches(batches);
+        setBusy(false);
     }
 
     void showProblem(const QString& message)
     {
-        m_problem->setText(message);
+        m_problem->setText(inDialogTerms(message));
         m_problem->parentWidget()->setHidden(message.isEmpty());
     }
 
@@ -166,12 +184,15 @@ private:
     {
         m_progress->setValue(0);
         m_progress->setVisible(busy);
+        m_step->setVisible(busy);
         for (QWidget* widget : std::initializer_list<QWidget*>{m_setup, m_use, m_slo, m_import})
-            widget->setEnabled(!busy);
+            widget->setEnabled(!busy && !m_setup->batches().empty());
+        m_import->setFocus();
     }
 
-    void start(std::function<Task::Finish(const Progress&)> work)
+    void start(const QString& step, std::function<Task::Finish(const Progress&)> work)
     {
+        m_step->setText(step);
         setBusy(true);
         showProblem({});
         m_workspace.start({.channel = importChannel,
@@ -193,7 +214,7 @@ private:
                 commitImport(project, each, use);
         });
         m_workspace.cancel("importPreview");
-        for (QWidget* widget : std::initializer_list<QWidget*>{m_setup, m_use, m_sloRow, m_progress, m_buttons})
+        for (QWidget* widget : std::initializer_list<QWidget*>{m_setup, m_use, m_sloRow, m_step, m_progress, m_buttons})
             widget->hide();
         m_column->insertWidget(0, makeQualitySummary(imported), 1);
         auto* done = new PrimaryButton(tr("Done"));
@@ -210,12 +231,23 @@ private:
     QCheckBox* m_use = new QCheckBox;
     QWidget* m_sloRow = new QWidget;
     QLineEdit* m_slo = new QLineEdit;
+    QLabel* m_step = plainLabel({}, TextStyle::Muted);
     QProgressBar* m_progress = new QProgressBar;
     QPushButton* m_import = new PrimaryButton(tr("Import"));
     QDialogButtonBox* m_buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
 };
 
 } // namespace
+
+QStringList localPaths(const QMimeData& dropped)
+{
+    QStringList paths;
+    for (const QUrl& url : dropped.urls()) {
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    }
+    return paths;
+}
 
 void showImportDialog(Workspace& workspace, const QStringList& paths, QWidget* parent)
 {

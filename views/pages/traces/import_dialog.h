@@ -2,9 +2,12 @@
 
 #include "views/editors/workspace.h"
 
+class QMimeData;
 class QWidget;
 
 namespace headroom {
+
+QStringList localPaths(const QMimeData& dropped);
 
 // These open a window-modal dialog and return at once. It changes the project in one step of undo, or not at all.
 

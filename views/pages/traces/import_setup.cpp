@@ -1,40 +1,26 @@
 #include "views/pages/traces/import_setup.h"
 
 #include "views/editors/widgets.h"
+#include "views/pages/traces/batch_list.h"
 #include "views/pages/traces/preview_table.h"
 #include "views/pages/traces/recipe_form.h"
+#include "views/pages/traces/trace_edits.h"
 
-#include <QListWidget>
+#include <QLineEdit>
+#include <QMenu>
 
 namespace headroom {
-namespace {
-
-enum FileRole { PathRole = Qt::UserRole, BatchRole };
-
-} // namespace
 
 ImportSetup::ImportSetup(Workspace& workspace)
     : m_workspace(workspace),
-      m_filePanel(new QWidget),
-      m_files(new QListWidget),
+      m_list(new BatchList),
       m_name(new QLineEdit),
       m_recipe(new RecipeForm),
       m_heading(plainLabel({}, TextStyle::Heading)),
       m_reading(plainLabel({}, TextStyle::Muted)),
       m_table(new PreviewTable)
 {
-    m_files->setAccessibleName(tr("Files"));
-    m_files->setUniformItemSizes(true);
-    m_files->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_files->setTextElideMode(Qt::ElideMiddle);
-    m_filePanel->setFixedWidth(11 * fontMetrics().height());
-    auto* files = new QVBoxLayout(m_filePanel);
-    files->setContentsMargins({});
-    files->addWidget(plainLabel(tr("Files"), TextStyle::Heading));
-    files->addWidget(m_files);
-    files->addWidget(makeButton(tr("Leave Out"), [this] { leaveOutFile(); }));
-    m_filePanel->hide();
-
+    m_list->setFixedWidth(14 * fontMetrics().height());
     auto* shown = new QVBoxLayout;
     shown->setSpacing(6);
     shown->addWidget(m_heading);
@@ -43,26 +29,45 @@ ImportSetup::ImportSetup(Workspace& workspace)
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->setSpacing(pageMargin);
-    row->addWidget(m_filePanel);
+    row->addWidget(m_list);
     row->addLayout(shown, 1);
     row->addWidget(makeSettings());
-    setEnabled(false);
+    m_list->hide();
 
-    connect(m_files, &QListWidget::currentRowChanged, this, &ImportSetup::showFile);
-    connect(m_name, &QLineEdit::textEdited, this, [this](const QString& name) { batch().name = name.trimmed(); });
-    connect(m_recipe, &RecipeForm::edited, this, [this](const ReadOptions& recipe) {
-        batch().recipe = recipe;
-        preview();
+    connect(m_list, &BatchList::picked, this, &ImportSetup::showFile);
+    connect(m_list, &BatchList::separateRequested, this, [this] {
+        separatePaths(m_batches, m_list->pick().batch, m_list->pick().paths, traceNames(m_workspace.project()));
+        setBatches(m_batches);
     });
+    connect(m_list, &BatchList::leaveOutRequested, this, [this] {
+        for (const QString& path : m_list->pick().paths)
+            batch().paths.removeOne(path);
+        batch().problem.clear();
+        setBatches(m_batches);
+    });
+    connect(m_name, &QLineEdit::textEdited, this, [this](const QString& name) {
+        batch().name = name.trimmed();
+        m_list->relabel(m_list->pick().batch, batch());
+    });
+    connect(m_recipe, &RecipeForm::edited, this, &ImportSetup::setRecipe);
     connect(m_table, &PreviewTable::mapEdited, this, [this](const QMap<QString, QString>& map) {
-        batch().recipe.map = map;
-        showFile();
+        ReadOptions recipe = batch().recipe;
+        recipe.map = map;
+        m_recipe->setRecipe(recipe);
+        setRecipe(recipe);
     });
 }
 
 QWidget* ImportSetup::makeSettings()
 {
     m_name->setAccessibleName(tr("Trace name"));
+    auto* startFrom = new QPushButton(tr("Start From"));
+    startFrom->setAutoDefault(false);
+    startFrom->setMenu(makeRecipeMenu());
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(plainLabel(tr("Recipe"), TextStyle::Heading), 1);
+    heading->addWidget(startFrom);
+
     auto* settings = new QWidget;
     settings->setFixedWidth(17 * fontMetrics().height());
     auto* column = new QVBoxLayout(settings);
@@ -70,62 +75,61 @@ QWidget* ImportSetup::makeSettings()
     column->addWidget(plainLabel(tr("Trace name"), TextStyle::Heading));
     column->addWidget(m_name);
     column->addSpacing(6);
-    column->addWidget(plainLabel(tr("Recipe"), TextStyle::Heading));
+    column->addLayout(heading);
     column->addWidget(m_recipe);
-    column->addWidget(makeButton(tr("Reset Recipe"),
-                                 [this] {
-                                     batch().recipe = {.exclude = batch().recipe.exclude};
-                                     showFile();
-                                 }),
-                      0, Qt::AlignLeft);
     column->addStretch(1);
     return settings;
 }
 
-void ImportSetup::setBatches(std::vector<ImportBatch> batches)
+QMenu* ImportSetup::makeRecipeMenu()
+{
+    auto* menu = new QMenu(this);
+    const auto offer = [=, this](const QString& text, const ReadOptions& offered) {
+        menu->addAction(plainCaption(text), this, [=, this] {
+            ReadOptions recipe = offered;
+            recipe.exclude = batch().recipe.exclude;
+            m_recipe->setRecipe(recipe);
+            setRecipe(recipe);
+        });
+    };
+    offer(tr("All Automatic"), {});
+    for (const StoredTrace& trace : m_workspace.project().traces) {
+        if (trace.recipe != ReadOptions{.exclude = trace.recipe.exclude})
+            offer(tr("The Recipe of \"%1\"").arg(trace.name), trace.recipe);
+    }
+    return menu;
+}
+
+void ImportSetup::setBatches(ImportBatches batches)
 {
     m_batches = std::move(batches);
     std::erase_if(m_batches, [](const ImportBatch& each) { return each.paths.isEmpty(); });
-    const int row = std::max(m_files->currentRow(), 0);
-    const QSignalBlocker whileFilling(m_files);
-    m_files->clear();
-    for (int index = 0; index < std::ssize(m_batches); ++index) {
-        for (const QString& path : std::as_const(m_batches[index].paths)) {
-            auto* item = new QListWidgetItem(QFileInfo(QDir::cleanPath(path)).fileName(), m_files);
-            item->setData(PathRole, path);
-            item->setData(BatchRole, index);
-            item->setToolTip(plainTooltip(path));
-        }
-    }
-    m_files->setCurrentRow(std::min(row, m_files->count() - 1));
-    m_filePanel->setVisible(m_files->count() > 1);
-    setEnabled(m_files->count() > 0);
-    showFile();
+    m_list->setVisible(m_batches.size() > 1 || m_batches.at(0).paths.size() > 1);
+    m_list->setBatches(m_batches);
 }
 
 ImportBatch& ImportSetup::batch()
 {
-    return m_batches.at(m_files->currentItem()->data(BatchRole).toInt());
+    return m_batches.at(m_list->pick().batch);
 }
 
 void ImportSetup::showFile()
 {
-    if (!m_files->currentItem())
-        return;
     m_name->setText(batch().name);
     m_recipe->setRecipe(batch().recipe);
     preview();
 }
 
-void ImportSetup::leaveOutFile()
+void ImportSetup::setRecipe(const ReadOptions& recipe)
 {
-    batch().paths.removeOne(m_files->currentItem()->data(PathRole).toString());
-    setBatches(m_batches);
+    batch().recipe = recipe;
+    batch().problem.clear();
+    preview();
 }
 
 void ImportSetup::preview()
 {
-    const auto work = [this, path = m_files->currentItem()->data(PathRole).toString(),
+    const auto work = [this, path = m_list->pick().paths.front(),
                        recipe = batch().recipe](const Progress&) -> Task::Finish {
         return [this, preview = previewImport(path, recipe)] { present(preview); };
     };
@@ -134,20 +138,24 @@ void ImportSetup::preview()
 
 void ImportSetup::present(const ImportPreview& preview)
 {
-    const QString file = preview.file.isEmpty() ? m_files->currentItem()->text() : QFileInfo(preview.file).fileName();
-    m_heading->setText(tr("The start of %1").arg(file));
-    m_table->showPreview(preview, batch().recipe.map);
+    ImportBatch& shown = batch();
+    shown.kind = preview.kind;
+    if (shown.problem.isEmpty())
+        shown.problem = preview.problem;
+    m_list->relabel(m_list->pick().batch, shown);
+    m_heading->setText(tr("The start of %1").arg(QFileInfo(QDir::cleanPath(preview.file)).fileName()));
+    m_table->showPreview(preview, shown.recipe.map);
     m_recipe->showRecognized(preview);
 
     QStringList lines;
     if (!preview.firstTime.isEmpty())
         lines << tr("The first time is read as %1.").arg(preview.firstTime);
-    if (const qsizetype files = batch().paths.size(); files > 1)
-        lines << tr("%L1 files of this layout make up one trace, and share its recipe.").arg(files);
-    if (m_batches.size() > 1)
-        lines << tr("The files make %1 traces in all.").arg(m_batches.size());
-    m_reading->setText((lines + preview.notices.mid(0, 4)).join(' '));
-    emit previewed(preview);
+    if (shown.paths.size() > 1)
+        lines << tr("These %L1 files make up one trace, and share its recipe.").arg(shown.paths.size());
+    else if (preview.file != shown.paths.front())
+        lines << tr("All the files in it make up one trace, and share its recipe.");
+    m_reading->setText(inDialogTerms((lines + preview.notices.mid(0, 4)).join(' ')));
+    emit previewed(shown.problem);
 }
 
 } // namespace headroom

@@ -7,10 +7,11 @@
 
 class QLabel;
 class QLineEdit;
-class QListWidget;
+class QMenu;
 
 namespace headroom {
 
+class BatchList;
 class PreviewTable;
 class RecipeForm;
 struct ImportPreview;
@@ -22,24 +23,26 @@ class ImportSetup : public QWidget {
 public:
     explicit ImportSetup(Workspace& workspace);
 
-    const std::vector<ImportBatch>& batches() const { return m_batches; }
-    void setBatches(std::vector<ImportBatch> batches);
+    const ImportBatches& batches() const { return m_batches; }
+    // At least one of them must have a path.
+    void setBatches(ImportBatches batches);
 
 signals:
-    void previewed(const ImportPreview& preview);
+    // `problem` is what stops the import of the file being shown, if anything does.
+    void previewed(const QString& problem);
 
 private:
     QWidget* makeSettings();
+    QMenu* makeRecipeMenu();
     ImportBatch& batch();
     void showFile();
-    void leaveOutFile();
+    void setRecipe(const ReadOptions& recipe);
     void preview();
     void present(const ImportPreview& preview);
 
     Workspace& m_workspace;
-    std::vector<ImportBatch> m_batches;
-    QWidget* m_filePanel;
-    QListWidget* m_files;
+    ImportBatches m_batches;
+    BatchList* m_list;
     QLineEdit* m_name;
     RecipeForm* m_recipe;
     QLabel* m_heading;

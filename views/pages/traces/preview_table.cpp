@@ -2,12 +2,24 @@
 
 #include "views/editors/widgets.h"
 
+#include <QComboBox>
 #include <QHeaderView>
+#include <QScrollBar>
 
 namespace headroom {
 namespace {
 
-constexpr int mostPreviewColumns = 200;
+constexpr int pickerInset = 4;
+
+QString columnTitle(const PreviewColumn& column, int index)
+{
+    return column.name.isEmpty() ? QString::number(index + 1) : column.name;
+}
+
+QString roleText(const PreviewColumn& column)
+{
+    return column.unit.isEmpty() ? column.role : tr("%1, in %2").arg(column.role, column.unit);
+}
 
 // By name where that is clear, so that the recipe survives columns that move.
 QString columnKey(const std::vector<PreviewColumn>& columns, int column)
@@ -51,40 +63,107 @@ PreviewTable::PreviewTable()
     setSortingEnabled(false);
     setEditTriggers(NoEditTriggers);
     setSelectionMode(NoSelection);
-    horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    horizontalHeader()->setStretchLastSection(false);
+    horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignTop);
+    horizontalHeader()->setFixedHeight(horizontalHeader()->fontMetrics().height() + QComboBox().sizeHint().height() +
+                                       4 * pickerInset);
 }
 
 void PreviewTable::showPreview(const ImportPreview& preview, const QMap<QString, QString>& map)
 {
     setRowCount(0);
-    setRowCount(static_cast<int>(preview.rows.size()) + 1);
-    setColumnCount(std::min(static_cast<int>(preview.columns.size()), mostPreviewColumns));
+    if (preview.file != m_preview.file)
+        horizontalScrollBar()->setValue(0);
+    m_preview = preview;
+    m_map = map;
+    setColumnCount(static_cast<int>(preview.columns.size()));
+    const QFontMetrics metrics = fontMetrics();
+    const int line = metrics.height();
+    QStringList titles;
     for (int column = 0; column < columnCount(); ++column) {
-        const auto& [name, role, unit] = preview.columns[column];
-        const QString title = name.isEmpty() ? QString::number(column + 1) : name;
-        setHorizontalHeaderItem(column,
-                                new QTableWidgetItem(unit.isEmpty() ? title : tr("%1, in %2").arg(title, unit)));
-        for (int row = 1; row < rowCount(); ++row) {
-            auto* cell = new QTableWidgetItem(preview.rows[row - 1].value(column));
-            if (role.isEmpty())
-                cell->setForeground(palette().placeholderText());
-            setItem(row, column, cell);
-        }
-
-        auto* picker = new QComboBox;
-        picker->setAccessibleName(tr("Role of %1").arg(title));
-        picker->addItem(tr("Not used"));
-        picker->addItems(preview.roles);
-        picker->setCurrentText(role);
-        // A map made from the first columns of a wider file would drop the rest.
-        picker->setEnabled(!preview.roles.isEmpty() && columnCount() == std::ssize(preview.columns));
-        connect(picker, &QComboBox::activated, this, [=, this, columns = preview.columns](int row) {
-            emit mapEdited(remapped(map, columns, column, row > 0 ? picker->itemText(row) : QString()));
-        });
-        setCellWidget(0, column, picker);
+        titles << columnTitle(preview.columns[column], column);
+        QString longest = titles.back();
+        for (const QStringList& row : preview.rows)
+            longest = std::ranges::max(longest, row.value(column), {}, &QString::size);
+        const int picker = metrics.horizontalAdvance(roleText(preview.columns[column])) + 3 * line;
+        setColumnWidth(column, std::clamp(std::max(metrics.horizontalAdvance(longest.left(60)) + line, picker),
+                                          7 * line, 20 * line));
     }
-    resizeRowToContents(0);
-    fitColumns(*this);
+    setHorizontalHeaderLabels(titles);
+    setRowCount(static_cast<int>(preview.rows.size()));
+    for (const auto& [column, picker] : m_pickers) {
+        picker->setVisible(column < columnCount());
+        if (column < columnCount())
+            offerRoles(*picker, column);
+    }
+    updateGeometries();
+}
+
+void PreviewTable::updateGeometries()
+{
+    QTableWidget::updateGeometries();
+    showColumnsInView();
+}
+
+void PreviewTable::scrollContentsBy(int dx, int dy)
+{
+    QTableWidget::scrollContentsBy(dx, dy);
+    showColumnsInView();
+}
+
+void PreviewTable::showColumnsInView()
+{
+    if (columnCount() != std::ssize(m_preview.columns))
+        return; // between two previews
+    for (int column = 0; column < columnCount(); ++column) {
+        const int left = columnViewportPosition(column);
+        if (left + columnWidth(column) > 0 && left < viewport()->width()) {
+            fillColumn(column);
+            if (!m_pickers.contains(column))
+                m_pickers[column] = makePicker(column);
+        }
+        if (const auto found = m_pickers.find(column); found != m_pickers.end()) {
+            const int height = found->second->sizeHint().height();
+            found->second->setGeometry(left + pickerInset, horizontalHeader()->height() - height - pickerInset - 1,
+                                       columnWidth(column) - pickerInset, height);
+        }
+    }
+}
+
+void PreviewTable::fillColumn(int column)
+{
+    for (int row = 0; row < rowCount() && !item(row, column); ++row) {
+        auto* cell = new QTableWidgetItem(m_preview.rows[row].value(column));
+        if (m_preview.columns[column].role.isEmpty() && !m_preview.roles.isEmpty())
+            cell->setForeground(palette().placeholderText());
+        setItem(row, column, cell);
+    }
+}
+
+QComboBox* PreviewTable::makePicker(int column)
+{
+    auto* picker = new QComboBox(horizontalHeader()->viewport());
+    picker->setCursor(Qt::ArrowCursor);
+    offerRoles(*picker, column);
+    connect(picker, &QComboBox::activated, this, [=, this] {
+        if (const QString role = picker->currentData().toString(); role != m_preview.columns[column].role)
+            emit mapEdited(remapped(m_map, m_preview.columns, column, role));
+    });
+    picker->show();
+    return picker;
+}
+
+void PreviewTable::offerRoles(QComboBox& picker, int column) const
+{
+    const PreviewColumn& shown = m_preview.columns[column];
+    picker.setAccessibleName(tr("Role of %1").arg(columnTitle(shown, column)));
+    picker.clear();
+    picker.addItem(m_preview.roles.isEmpty() ? QString() : tr("Not used"));
+    for (const QString& role : m_preview.roles)
+        picker.addItem(role == shown.role ? roleText(shown) : role, role);
+    picker.setCurrentIndex(static_cast<int>(m_preview.roles.indexOf(shown.role)) + 1);
+    // A map made from the first columns of a wider file would drop the rest.
+    picker.setEnabled(!m_preview.roles.isEmpty() && columnCount() < ImportPreview::mostColumns);
 }
 
 } // namespace headroom

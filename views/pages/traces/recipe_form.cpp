@@ -7,6 +7,7 @@
 #include <QCheckBox>
 #include <QCompleter>
 #include <QFormLayout>
+#include <QRegularExpression>
 #include <QTimeZone>
 
 namespace headroom {
@@ -27,7 +28,23 @@ QStringList suggestionsFor(const QString& key)
     return zones;
 }
 
+QString unitOfRole(const ImportPreview& preview, const QStringList& roles)
+{
+    const auto found = std::ranges::find_if(preview.columns, [&](auto& column) { return roles.contains(column.role); });
+    return found == preview.columns.end() ? QString() : found->unit;
+}
+
 } // namespace
+
+QString inDialogTerms(QString message)
+{
+    static const QRegularExpression keys(R"( \(the keys? [a-z_ ]+\))");
+    static const QRegularExpression mapArgument(R"((?<=--map) \w+=COLUMN)");
+    message.remove(keys).remove(mapArgument);
+    for (const Field& field : recordOf<ReadOptions>().fields())
+        message.replace(" --" + QString(field.key).replace('_', '-'), " \"" + field.label + '"');
+    return message;
+}
 
 RecipeForm::RecipeForm()
 {
@@ -106,10 +123,14 @@ void RecipeForm::showRecognized(const ImportPreview& preview)
 {
     const auto say = [this](const QString& key, const QString& found) {
         const bool isKnown = !found.isEmpty() && !m_recipe.contains(key);
-        findChild<QComboBox*>(key)->setItemText(0, isKnown ? tr("%1 (recognized)").arg(found) : tr("Automatic"));
+        const QString text = isKnown ? tr("Auto: %1").arg(found) : tr("Automatic");
+        auto* box = findChild<QComboBox*>(key);
+        box->isEditable() ? box->lineEdit()->setPlaceholderText(text) : box->setItemText(0, text);
     };
     say("kind", preview.kind ? kindName(*preview.kind) : QString());
     say("format", preview.format);
+    say("time_unit", unitOfRole(preview, {"time", "submit"}));
+    say("size_unit", unitOfRole(preview, {"size", "value"}));
 }
 
 } // namespace headroom

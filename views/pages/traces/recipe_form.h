@@ -5,11 +5,12 @@
 #include <QJsonObject>
 #include <QWidget>
 
-class QComboBox;
-
 namespace headroom {
 
 struct Field;
+
+// A message of the importer, with the labels of the import dialog in place of the command line's options.
+QString inDialogTerms(QString message);
 
 // Editors for how files are read, made from the fields of ReadOptions. Each one's object name is its key.
 class RecipeForm : public QWidget {

@@ -50,6 +50,14 @@ QStringList missingFrom(const QStringList& these, const QStringList& others)
 
 } // namespace
 
+QStringList traceNames(const Project& project)
+{
+    QStringList names;
+    for (const StoredTrace& trace : project.traces)
+        names << trace.name;
+    return names;
+}
+
 double usualSloMs(const QJsonObject& scenario)
 {
     constexpr double firstSloMs = 200;

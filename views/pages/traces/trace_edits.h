@@ -4,6 +4,8 @@
 
 namespace headroom {
 
+QStringList traceNames(const Project& project);
+
 // The SLO to offer for new workloads: that of the scenario's last one.
 double usualSloMs(const QJsonObject& scenario);
 

@@ -1,12 +1,13 @@
 #include "views/pages/traces/trace_list.h"
 
 #include "core/study/trace_report.h"
+#include "views/pages/traces/entry_tree.h"
 
-#include <QHeaderView>
+#include <QBoxLayout>
+#include <QLineEdit>
 #include <QScopedValueRollback>
 #include <QSortFilterProxyModel>
 #include <QStandardItemModel>
-#include <QTreeView>
 
 namespace headroom {
 namespace {
@@ -34,7 +35,7 @@ QModelIndex indexOfPick(const QAbstractItemModel& model, const TraceList::Pick& 
 TraceList::TraceList(QWidget* parent)
     : QWidget(parent),
       m_filter(new QLineEdit),
-      m_tree(new QTreeView),
+      m_tree(new EntryTree(tr("Traces"))),
       m_model(new QStandardItemModel(this)),
       m_shown(new QSortFilterProxyModel(this))
 {
@@ -48,14 +49,8 @@ TraceList::TraceList(QWidget* parent)
     m_filter->setAccessibleName(tr("Filter traces and their members"));
     m_filter->setClearButtonEnabled(true);
     m_tree->setObjectName("traceTree");
-    m_tree->setAccessibleName(tr("Traces"));
     m_tree->setModel(m_shown);
-    m_tree->setHeaderHidden(true);
-    m_tree->setUniformRowHeights(true);
-    m_tree->setIndentation(fontMetrics().height());
-    m_tree->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_tree->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    m_tree->header()->setStretchLastSection(false);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -92,26 +87,16 @@ void TraceList::fill(const std::vector<StoredTrace>& traces)
 {
     m_shown->setSourceModel(nullptr);
     m_model->clear();
-    m_model->setColumnCount(2);
-    QFont bold = font();
-    bold.setWeight(QFont::DemiBold);
     for (const StoredTrace& trace : traces) {
-        auto* name = new QStandardItem(trace.name);
-        name->setFont(bold);
-        name->setColumnCount(2);
+        auto* item = new QStandardItem(trace.name);
+        item->setData(contentsOf(trace.info), EntryTree::detailRole);
         if (trace.info.members.size() > 1) {
             for (const QString& member : trace.info.members)
-                name->appendRow(new QStandardItem(member));
+                item->appendRow(new QStandardItem(member));
         }
-        auto* contents = new QStandardItem(contentsOf(trace.info));
-        contents->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
-        contents->setForeground(palette().placeholderText());
-        m_model->appendRow({name, contents});
+        m_model->appendRow(item);
     }
     m_shown->setSourceModel(m_model);
-    m_tree->header()->setResizeContentsPrecision(100);
-    m_tree->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-    m_tree->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
 }
 
 void TraceList::filter(const QString& text)
@@ -130,7 +115,9 @@ void TraceList::showPicks()
 {
     for (const Pick& pick : m_picks) {
         const QModelIndex index = indexOfPick(*m_shown, pick);
-        m_tree->expand(index.parent().isValid() ? index.parent() : index);
+        // One trace's members must not push the other traces out of sight unasked.
+        if (index.parent().isValid() || m_listed.size() == 1)
+            m_tree->expand(index.parent().isValid() ? index.parent() : index);
         m_tree->selectionModel()->setCurrentIndex(index, QItemSelectionModel::Select | QItemSelectionModel::Rows);
     }
 }
@@ -142,7 +129,7 @@ void TraceList::readPicks()
         return;
     std::vector<Pick> picks;
     for (const QItemSelectionRange& range : m_tree->selectionModel()->selection()) {
-        for (int row = range.top(); row <= range.bottom() && range.left() == 0 && picks.size() < mostPicks; ++row)
+        for (int row = range.top(); row <= range.bottom() && picks.size() < mostPicks; ++row)
             picks.push_back(pickAt(m_shown->index(row, 0, range.parent())));
     }
     if (!picks.empty() && picks != m_picks) {

@@ -4,11 +4,13 @@
 #include "views/editors/widgets.h"
 #include "views/pages/traces/range_chart.h"
 
+#include <QComboBox>
+
 namespace headroom {
 namespace {
 
 constexpr std::size_t mostOverlaid = 8;
-constexpr qsizetype membersOfWholeTrace = 3;
+constexpr std::size_t membersOfWholeTrace = 3;
 
 // The members that can be drawn together with the first, less their excluded ranges, and how many were picked.
 std::pair<std::vector<TraceMember>, qsizetype> loadPicks(const std::vector<TraceList::Pick>& picks,
@@ -18,17 +20,18 @@ std::pair<std::vector<TraceMember>, qsizetype> loadPicks(const std::vector<Trace
     qsizetype picked = 0;
     for (const auto& [name, member] : picks) {
         const TracePtr trace = library({.trace = name}, progress);
-        const QStringList& all = trace->info.members;
-        const qsizetype count = member.isEmpty() ? std::max<qsizetype>(all.size(), 1) : 1;
-        const qsizetype first = member.isEmpty() ? 0 : all.indexOf(member);
-        picked += count;
-        if (first < 0 || (!members.empty() && !canOverlay(members.front().trace->info, trace->info)))
+        const qsizetype index = trace->info.members.indexOf(member);
+        picked += member.isEmpty() ? trace->info.members.size() : 1;
+        if (!members.empty() && !canOverlay(members.front().trace->info, trace->info))
             continue;
-        for (qsizetype at = 0; at < std::min(count, membersOfWholeTrace) && members.size() < mostOverlaid; ++at)
-            members.push_back({trace, static_cast<std::size_t>(first + at)});
+        if (member.isEmpty())
+            std::ranges::copy(leadingMembers(trace, membersOfWholeTrace), std::back_inserter(members));
+        else if (index >= 0)
+            members.push_back({trace, static_cast<std::size_t>(index)});
     }
     if (members.empty())
         throw Error(tr("The excluded ranges leave nothing of %1.").arg(picks.front().member));
+    members.resize(std::min(members.size(), mostOverlaid));
     return {members, picked};
 }
 
@@ -111,6 +114,7 @@ QLayout* TracePlots::makeControls()
     m_hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_hint->setFixedHeight(2 * m_hint->fontMetrics().lineSpacing());
     row->addWidget(m_hint, 1);
+    row->addStretch();
     row->addWidget(m_zoom);
     row->addWidget(m_exclude);
     return row;
@@ -133,6 +137,7 @@ void TracePlots::showPicks(const std::vector<TraceList::Pick>& picks)
             chart->setRange({});
         }
         mark({});
+        m_hint->setText(tr("Loading…"));
     }
     m_picks = picks;
     m_shownInputs = inputs;
@@ -163,12 +168,13 @@ void TracePlots::offerStages()
 void TracePlots::load()
 {
     TraceView wanted{.measure = m_measure->currentText(), .ops = static_cast<TraceView::Ops>(m_ops->currentIndex())};
-    if (m_stage->currentIndex() > 0)
-        wanted.stage = fromJson<Stage>(m_stage->currentData().toJsonObject());
-    const auto work = [this, wanted, picks = m_picks, library = projectLibrary(m_workspace.project()),
+    const auto work = [this, wanted, stage = m_stage->currentData().toJsonObject(), picks = m_picks,
+                       library = projectLibrary(m_workspace.project()),
                        curves = m_workspace.curves()](const Progress& progress) -> Task::Finish {
         Loaded loaded{.view = wanted, .hint = tr("Drag across the upper chart to mark a time range.")};
         TraceView& view = loaded.view;
+        if (!stage.isEmpty())
+            view.stage = fromJson<Stage>(stage);
         qsizetype picked = 0;
         std::tie(view.members, picked) = loadPicks(picks, library, progress);
         const Trace& first = *view.members.front().trace;
@@ -178,9 +184,11 @@ void TracePlots::load()
         if (!first.curves.empty()) {
             view.ops = TraceView::Ops::All;
             loaded.hint = tr("A curve file holds no requests, so it has no load over time.");
-        } else if (picked > std::ssize(view.members)) {
-            loaded.hint =
-                tr("Showing %1 of %L2. Pick others in the list; Ctrl adds.").arg(view.members.size()).arg(picked);
+        }
+        if (picked > std::ssize(view.members)) {
+            const bool areBusiest = picks.size() == 1 && first.info.kind != TraceKind::Telemetry;
+            view.choice =
+                (areBusiest ? tr("the %1 busiest of %L2") : tr("%1 of %L2")).arg(view.members.size()).arg(picked);
         }
         loaded.charts = traceCharts(view, curves);
         return [this, loaded] { present(loaded); };
@@ -202,6 +210,7 @@ void TracePlots::present(const Loaded& loaded)
     m_measure->setCurrentText(loaded.view.measure);
     m_hint->setText(loaded.hint);
     m_hint->setToolTip({});
+    mark(m_profile->range());
 
     const StoredTrace* first = findTrace(m_workspace.project(), m_picks.front().trace);
     m_timeline->setSource([charts = loaded.charts, excluded = first ? first->recipe.exclude : std::vector<Exclusion>()](
@@ -214,12 +223,14 @@ void TracePlots::present(const Loaded& loaded)
 void TracePlots::showProblem(const QString& message)
 {
     m_hint->setText(message);
+    m_hint->show();
     m_hint->setToolTip(plainTooltip(message));
 }
 
 void TracePlots::mark(TimeRange range)
 {
     m_profile->setRange(range);
+    m_hint->setVisible(range == TimeRange());
     m_zoom->setVisible(range != TimeRange());
     m_exclude->setVisible(range != TimeRange());
 }

@@ -4,16 +4,18 @@
 #include "views/editors/widgets.h"
 #include "views/pages/page_header.h"
 #include "views/pages/report/report_view.h"
-#include "views/pages/traces/ask.h"
+#include "views/pages/traces/exclusion_dialog.h"
 #include "views/pages/traces/exclusion_list.h"
 #include "views/pages/traces/import_dialog.h"
+#include "views/pages/traces/recipe_form.h"
 #include "views/pages/traces/trace_edits.h"
 #include "views/pages/traces/trace_plots.h"
 
 #include <QFileDialog>
+#include <QInputDialog>
+#include <QMenu>
 #include <QMessageBox>
 #include <QSplitter>
-#include <QStackedWidget>
 #include <QTabBar>
 
 namespace headroom {
@@ -26,7 +28,7 @@ QString sourceSummary(const StoredTrace& trace)
     QStringList files;
     for (const QString& path : trace.sourcePaths)
         files << QFileInfo(path).fileName();
-    return tr("%1: %2 from %3").arg(trace.name, contentsOf(trace.info), listed(files, 2));
+    return tr("From %1").arg(listed(files, 2));
 }
 
 // Whether using the trace would add nothing.
@@ -40,9 +42,8 @@ bool isInUse(const QJsonObject& scenario, const StoredTrace& trace)
 } // namespace
 
 TracesPage::TracesPage(Workspace& workspace, QWidget* parent)
-    : QWidget(parent),
+    : QStackedWidget(parent),
       m_workspace(workspace),
-      m_content(new QStackedWidget),
       m_list(new TraceList),
       m_summary(plainLabel({}, TextStyle::Muted)),
       m_use(makeButton({}, [this] { use(); })),
@@ -52,35 +53,44 @@ TracesPage::TracesPage(Workspace& workspace, QWidget* parent)
       m_quality(new ReportView),
       m_exclusions(new ExclusionList(workspace))
 {
-    const auto askForFiles = [this] { emit m_workspace.importRequested({}); };
     auto* empty = new EmptyState;
     empty->setMessage(tr("No traces yet"),
                       tr("Drop files, folders or archives on this window: request traces, demand series, node "
                          "telemetry or job logs. You see how they are read before anything is imported."),
                       tr("Import Traces…"));
-    connect(empty, &EmptyState::activated, this, askForFiles);
+    connect(empty, &EmptyState::activated, this, [this] { emit m_workspace.importRequested({}); });
+    auto* emptyPage = new QWidget;
+    makePageColumn(emptyPage, makePageHeader(tr("Traces")))->addWidget(empty, 1);
 
     auto* splitter = new QSplitter;
-    splitter->setContentsMargins(pageMargin, 4, pageMargin, pageMargin);
     splitter->setHandleWidth(cardGap);
     splitter->setChildrenCollapsible(false);
-    splitter->addWidget(m_list);
+    splitter->addWidget(makeListPane());
     splitter->addWidget(makeDetail());
     splitter->setStretchFactor(1, 1);
-    splitter->setSizes({15 * fontMetrics().height(), 1});
-    m_content->addWidget(empty);
-    m_content->addWidget(splitter);
-
-    QHBoxLayout* header = makePageHeader(tr("Traces"));
-    header->addWidget(m_summary, 1);
-    header->addWidget(makeButton(tr("Import…"), askForFiles));
-    makePageColumn(this, header)->addWidget(m_content, 1);
+    splitter->setSizes({16 * fontMetrics().height(), 1});
+    addWidget(emptyPage);
+    addWidget(splitter);
 
     connect(&workspace, &Workspace::changed, this, &TracesPage::refresh);
     connect(m_list, &TraceList::picked, this, &TracesPage::refresh);
     connect(m_tabs, &QTabBar::currentChanged, this, &TracesPage::refresh);
     connect(m_plots, &TracePlots::exclusionRequested, this,
-            [this](TimeRange range) { askToExclude(m_workspace, shown().name, range, this); });
+            [this](TimeRange range) { showExclusionDialog(m_workspace, shown().name, range, this); });
+}
+
+// The page's title stands over the list alone, which leaves the charts more height.
+QWidget* TracesPage::makeListPane()
+{
+    m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* list = new QVBoxLayout;
+    list->setContentsMargins(pageMargin, 8, 0, 4);
+    list->setSpacing(6);
+    list->addWidget(m_list, 1);
+    list->addWidget(m_summary);
+    auto* pane = new QWidget;
+    makePageColumn(pane, makePageHeader(tr("Traces")))->addLayout(list, 1);
+    return pane;
 }
 
 QWidget* TracesPage::makeDetail()
@@ -100,9 +110,10 @@ QWidget* TracesPage::makeDetail()
     row->addWidget(m_tabs, 1);
     row->addWidget(m_use);
     row->addWidget(source);
+    m_use->hide();
     auto* detail = new QWidget;
     auto* column = new QVBoxLayout(detail);
-    column->setContentsMargins({});
+    column->setContentsMargins(0, 10, pageMargin, 4);
     column->addLayout(row);
     column->addWidget(m_tabPages, 1);
     return detail;
@@ -112,24 +123,11 @@ QMenu* TracesPage::makeSourceMenu()
 {
     auto* menu = new QMenu(this);
     menu->addAction(tr("Refresh from Source"), this, [this] { refreshTrace(m_workspace, shown(), this); });
-    menu->addAction(tr("Replace Source Files…"), this, [this] {
-        const StoredTrace trace = shown();
-        const QString folder = QFileInfo(trace.sourcePaths.value(0)).path();
-        const QStringList paths = QFileDialog::getOpenFileNames(this, tr("Replace Source Files"), folder);
-        if (!paths.isEmpty())
-            showReimportDialog(m_workspace, trace, paths, this);
-    });
+    menu->addAction(tr("Replace Source Files…"), this, &TracesPage::replaceSources);
     menu->addAction(tr("Edit Recipe…"), this,
                     [this] { showReimportDialog(m_workspace, shown(), shown().sourcePaths, this); });
     menu->addSeparator();
-    menu->addAction(tr("Rename…"), this, [this] {
-        const QString name = shown().name;
-        askForText(this, tr("Rename"), tr("The trace's new name:"), name, [this, name](const QString& newName) {
-            m_workspace.attempt([&] {
-                m_workspace.edit(tr("Rename Trace"), [&](Project& project) { renameTrace(project, name, newName); });
-            });
-        });
-    });
+    menu->addAction(tr("Rename…"), this, &TracesPage::rename);
     menu->addAction(tr("Remove"), this, &TracesPage::remove);
     return menu;
 }
@@ -150,16 +148,14 @@ void TracesPage::refresh()
         return;
     const std::vector<StoredTrace>& traces = m_workspace.project().traces;
     m_list->setTraces(traces);
-    m_content->setCurrentIndex(traces.empty() ? 0 : 1);
-    m_summary->setText(traces.empty() ? QString() : sourceSummary(shown()));
+    setCurrentIndex(traces.empty() ? 0 : 1);
     if (traces.empty())
         return;
 
     const StoredTrace& trace = shown();
-    const bool inUse = isInUse(m_workspace.scenario().json, trace);
+    m_summary->setText(sourceSummary(trace));
     m_summary->setToolTip(plainTooltip(listed(trace.sourcePaths, 10)));
-    m_use->setText(inUse ? tr("In Use") : useLabel(trace.info.kind));
-    m_use->setEnabled(!inUse);
+    offerUse();
     m_tabs->setTabText(QualityTab, trace.info.rejected == 0 ? tr("Quality")
                                                             : tr("Quality (%L1 rejected)").arg(trace.info.rejected));
     m_tabs->setTabText(ExcludedTab, trace.recipe.exclude.empty()
@@ -174,6 +170,18 @@ void TracesPage::refresh()
         m_exclusions->showTrace(trace);
 }
 
+// In the background, as a scenario may have thousands of workloads to go through.
+void TracesPage::offerUse()
+{
+    const auto work = [this, trace = shown(), scenario = m_workspace.scenario().json](const Progress&) -> Task::Finish {
+        return [this, label = useLabel(trace.info.kind), inUse = isInUse(scenario, trace)] {
+            m_use->setText(label);
+            m_use->setHidden(inUse);
+        };
+    };
+    m_workspace.start({.channel = "traceUse", .owner = this, .work = work});
+}
+
 void TracesPage::showQuality()
 {
     const StoredTrace& trace = shown();
@@ -183,7 +191,8 @@ void TracesPage::showQuality()
     m_quality->setReport(nullptr);
     const auto work = [this, trace](const Progress& progress) -> Task::Finish {
         const TracePtr left = trace.data.loadWithout(trace.recipe.exclude, progress.part(0, 0.5));
-        const auto report = std::make_shared<const Report>(inspectTrace(*left, progress.part(0.5, 1)));
+        const auto report = std::make_shared<Report>(inspectTrace(*left, progress.part(0.5, 1)));
+        std::ranges::transform(report->notices, report->notices.begin(), inDialogTerms);
         return [this, report] { m_quality->setReport(report); };
     };
     m_workspace.start({.channel = "traceQuality",
@@ -206,6 +215,36 @@ void TracesPage::use()
     };
     m_workspace.start(
         {.channel = "useTrace", .label = tr("Loading %1").arg(shown().name), .owner = this, .work = work});
+}
+
+void TracesPage::replaceSources()
+{
+    const StoredTrace trace = shown();
+    const QFileInfo source(trace.sourcePaths.value(0));
+    const QString title = tr("Replace Source Files");
+    QStringList paths = source.isDir() ? QStringList{QFileDialog::getExistingDirectory(this, title, source.path())}
+                                       : QFileDialog::getOpenFileNames(this, title, source.path());
+    paths.removeAll(QString());
+    if (!paths.isEmpty())
+        showReimportDialog(m_workspace, trace, paths, this);
+}
+
+void TracesPage::rename()
+{
+    const QString name = shown().name;
+    auto* dialog = new QInputDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Rename Trace"));
+    dialog->setOkButtonText(tr("Rename"));
+    dialog->setLabelText(tr("The trace's new name:"));
+    dialog->setTextValue(name);
+    connect(dialog, &QInputDialog::textValueSelected, this, [this, name](const QString& typed) {
+        m_workspace.attempt([&] {
+            m_workspace.edit(tr("Rename Trace"),
+                             [&](Project& project) { renameTrace(project, name, typed.trimmed()); });
+        });
+    });
+    dialog->open();
 }
 
 void TracesPage::remove()

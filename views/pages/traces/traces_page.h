@@ -2,12 +2,11 @@
 
 #include "views/editors/workspace.h"
 
-#include <QWidget>
+#include <QStackedWidget>
 
 class QLabel;
 class QMenu;
 class QPushButton;
-class QStackedWidget;
 class QTabBar;
 
 namespace headroom {
@@ -18,7 +17,7 @@ class TraceList;
 class TracePlots;
 
 // The project's traces: what they hold, how good they are, and where they come from.
-class TracesPage : public QWidget {
+class TracesPage : public QStackedWidget {
     Q_OBJECT
 
 public:
@@ -28,17 +27,20 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    QWidget* makeListPane();
     QWidget* makeDetail();
     QMenu* makeSourceMenu();
     // The first picked one. There must be a trace.
     const StoredTrace& shown() const;
     void refresh();
+    void offerUse();
     void showQuality();
     void use();
+    void replaceSources();
+    void rename();
     void remove();
 
     Workspace& m_workspace;
-    QStackedWidget* m_content;
     TraceList* m_list;
     QLabel* m_summary;
     QPushButton* m_use;
