@@ -30,9 +30,11 @@ std::vector<Chapter> chaptersOn(const Findings& findings, const QString& prefix,
     return chapters;
 }
 
+// Its tables are what it is about, so they may run on for a few pages.
 Chapter chapterOf(const QString& prefix, Report report)
 {
-    return {prefix, std::make_shared<const Report>(std::move(report))};
+    constexpr std::size_t mostRows = 120;
+    return {prefix, std::make_shared<const Report>(std::move(report)), mostRows};
 }
 
 void addComparison(Dossier& dossier, const std::vector<Findings>& all)
@@ -41,7 +43,6 @@ void addComparison(Dossier& dossier, const std::vector<Findings>& all)
     dossier.annexes.push_back(chapterOf("compare-", {.sections = {comparison.sections.back()}}));
     comparison.sections.pop_back();
     dossier.chapters.push_back(chapterOf("compare-", std::move(comparison)));
-    dossier.chapters.back().mostRows = 150;
 }
 
 // A row for each scenario, and a column for each of the figures that choose between them.

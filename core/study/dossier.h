@@ -7,7 +7,7 @@ namespace headroom {
 struct Chapter {
     QString csvPrefix; // its tables are written as PREFIXKEY.csv
     std::shared_ptr<const Report> report;
-    std::size_t mostRows = 40; // in print, a longer table is cut short
+    std::size_t mostRows = 45; // in print, a longer table is cut to a third of this
 };
 
 constexpr const char* summaryCsvPrefix = "summary-";

@@ -70,8 +70,10 @@ Report overviewOf(const Findings& findings)
     overview.headline = lead->report->headline;
     overview.basis = lead->report->basis;
     for (const QString& key : leadingKeys(findings)) {
-        overview.figures.push_back(*findings.figure(key));
-        overview.figures.back().key = key;
+        Figure& figure = overview.figures.emplace_back(*findings.figure(key));
+        figure.key = key;
+        if (const Study* study = findStudy(key.section('.', 0, 0)); study != lead->study)
+            figure.label = tr("%1 (%2)").arg(figure.label, study->title);
     }
     overview.sections = {evidenceOf(*lead->report)};
     overview.risks = risksOf(findings, *lead);

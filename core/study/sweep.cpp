@@ -14,6 +14,8 @@ constexpr qsizetype mostPoints = 1000;
 struct SweepGrid {
     const std::vector<Variation>& variations;
     std::vector<Findings> points;
+    std::vector<bool> partial; // for each point: it leaves workloads out that others place, so its figures flatter it
+    QStringList sharedRisks;
 
     qsizetype width() const { return variations.front().values.size(); }
     QJsonValue valueAt(qsizetype point, std::size_t variation) const
@@ -69,10 +71,23 @@ std::vector<Outcome> outcomesOf(const SweepGrid& grid)
     return outcomes;
 }
 
-double numberAt(const Findings& point, const Outcome& outcome)
+double numberAt(const Findings& point, const QString& key)
 {
-    const Figure* figure = point.figure(outcome.key);
+    const Figure* figure = point.figure(key);
     return figure && std::holds_alternative<double>(figure->value) ? std::get<double>(figure->value) : NAN;
+}
+
+std::vector<bool> partialAmong(const std::vector<Findings>& points)
+{
+    const auto unplacedAt = [](const Findings& point) {
+        const Report* placement = point.report("place");
+        return placement ? placement->json["unplaced"].toArray().size() : std::numeric_limits<qsizetype>::max();
+    };
+    const qsizetype fewest = unplacedAt(*std::ranges::min_element(points, {}, unplacedAt));
+    std::vector<bool> partial(points.size());
+    for (std::size_t i = 0; i < points.size(); ++i)
+        partial[i] = points[i].report("place") != nullptr && unplacedAt(points[i]) > fewest;
+    return partial;
 }
 
 Chart sweepChart(const SweepGrid& grid, const Outcome& outcome)
@@ -89,34 +104,52 @@ Chart sweepChart(const SweepGrid& grid, const Outcome& outcome)
         if (!numeric)
             chart.x.categories << display(cellOf(across.values[column]), {});
     }
+    Layer partial{.name = tr("Leaves workloads unplaced"), .kind = Layer::Kind::Points, .tone = tone::alarm};
     for (qsizetype first = 0; first < std::ssize(grid.points); first += grid.width()) {
         Layer layer{.kind = numeric ? Layer::Kind::Line : Layer::Kind::Bars,
                     .tone = static_cast<int>(first / grid.width())};
         if (grid.variations.size() > 1)
             layer.name = settingText(grid.variations[1], grid.valueAt(first, 1));
         for (const auto& [x, column] : columnAtX)
-            if (const double y = numberAt(grid.points[first + column], outcome); !std::isnan(y)) {
-                layer.x << x;
-                layer.y << y;
+            if (const double y = numberAt(grid.points[first + column], outcome.key); !std::isnan(y)) {
+                Layer& target = grid.partial[first + column] ? partial : layer;
+                target.x << x;
+                target.y << y;
             }
         chart.layers.push_back(layer);
         if (numeric)
             chart.layers.push_back({.kind = Layer::Kind::Points, .x = layer.x, .y = layer.y, .tone = layer.tone});
     }
+    if (!partial.x.isEmpty())
+        chart.layers.push_back(partial);
     return chart;
 }
 
-// Why a point has no answer, or else its gravest risk.
-QString cautionAt(const Findings& point)
+QStringList risksAt(const Findings& point)
 {
-    QString caution;
-    for (const Finding& finding : point.studies) {
-        if (finding.failed)
-            return finding.problem;
-        if (finding.report && caution.isEmpty())
-            caution = finding.report->risks.value(0);
-    }
-    return caution;
+    QStringList risks;
+    for (const Finding& finding : point.studies)
+        if (finding.report)
+            risks << finding.report->risks;
+    return risks;
+}
+
+QStringList risksOfEveryPoint(const std::vector<Findings>& points)
+{
+    QStringList shared = risksAt(points.front());
+    for (const Findings& point : points)
+        shared.removeIf([own = risksAt(point)](const QString& risk) { return !own.contains(risk); });
+    return shared;
+}
+
+// Why a point has no answer, or else the gravest risk that sets it apart.
+QString cautionAt(const Findings& point, const SweepGrid& grid)
+{
+    if (const auto failed = std::ranges::find(point.studies, true, &Finding::failed); failed != point.studies.end())
+        return failed->problem;
+    QStringList risks = risksAt(point);
+    risks.removeIf([&](const QString& risk) { return grid.sharedRisks.contains(risk); });
+    return risks.value(0);
 }
 
 Table sweepTable(const SweepGrid& grid, const std::vector<Outcome>& outcomes)
@@ -127,7 +160,7 @@ Table sweepTable(const SweepGrid& grid, const std::vector<Outcome>& outcomes)
     for (const Outcome& outcome : outcomes)
         table.columns.push_back({outcome.sample.label, outcome.sample.unit, outcome.sample.help});
     const bool cautioned =
-        std::ranges::any_of(grid.points, [](const Findings& one) { return !cautionAt(one).isEmpty(); });
+        std::ranges::any_of(grid.points, [&](const Findings& one) { return !cautionAt(one, grid).isEmpty(); });
     if (cautioned)
         table.columns.push_back({tr("Caution")});
     for (const Findings& point : grid.points) {
@@ -137,7 +170,7 @@ Table sweepTable(const SweepGrid& grid, const std::vector<Outcome>& outcomes)
         for (const Outcome& outcome : outcomes)
             row.push_back(point.figure(outcome.key) ? point.figure(outcome.key)->value : Value());
         if (cautioned)
-            row.emplace_back(cautionAt(point));
+            row.emplace_back(cautionAt(point, grid));
         table.rows.push_back(row);
     }
     return table;
@@ -153,18 +186,20 @@ QJsonObject sweepJson(const SweepGrid& grid, const std::vector<Outcome>& outcome
         QJsonObject results;
         for (const Outcome& outcome : outcomes)
             results[outcome.key] = figureJson(point.figure(outcome.key));
-        points << QJsonObject{{"inputs", inputs}, {"results", results}, {"caution", cautionAt(point)}};
+        points << QJsonObject{{"inputs", inputs}, {"results", results}, {"caution", cautionAt(point, grid)}};
     }
-    return {{"points", points}};
+    return {{"points", points}, {"risks", QJsonArray::fromStringList(grid.sharedRisks)}};
 }
 
 void leadWithRange(const SweepGrid& grid, const Outcome& outcome, Report& report)
 {
     std::vector<qsizetype> known;
     for (qsizetype i = 0; i < std::ssize(grid.points); ++i)
-        if (!std::isnan(numberAt(grid.points[i], outcome)))
+        if (!grid.partial[i] && !std::isnan(numberAt(grid.points[i], outcome.key)))
             known.push_back(i);
-    const auto number = [&](qsizetype i) { return numberAt(grid.points[i], outcome); };
+    if (known.empty())
+        return;
+    const auto number = [&](qsizetype i) { return numberAt(grid.points[i], outcome.key); };
     const auto end = [&](const QString& key, const QString& label, qsizetype i) {
         return Figure{key, label.arg(outcome.sample.label), number(i), outcome.sample.unit, pointText(grid, i)};
     };
@@ -245,6 +280,8 @@ Report sweep(const Inquiry& inquiry, const std::vector<Variation>& variations, c
         inquiries.push_back({scenario, inquiry.traces});
     }
     grid.points = examine(inquiries, studies, curves, Depth::Answer, progress);
+    grid.partial = partialAmong(grid.points);
+    grid.sharedRisks = risksOfEveryPoint(grid.points);
 
     Report report{
         .title = tr("Sweep"), .basis = counted(count, tr("%1 run"), tr("%1 runs")), .notices = failuresOf(grid.points)};
@@ -252,7 +289,7 @@ Report sweep(const Inquiry& inquiry, const std::vector<Variation>& variations, c
     std::vector<Outcome> plotted = outcomes;
     std::erase_if(plotted, [&](const Outcome& outcome) {
         return std::ranges::all_of(grid.points,
-                                   [&](const Findings& point) { return std::isnan(numberAt(point, outcome)); });
+                                   [&](const Findings& point) { return std::isnan(numberAt(point, outcome.key)); });
     });
     std::ranges::stable_partition(plotted, &Outcome::varies);
     Section section{.title = tr("Sweep"), .tables = {sweepTable(grid, outcomes)}};
@@ -261,6 +298,11 @@ Report sweep(const Inquiry& inquiry, const std::vector<Variation>& variations, c
             section.charts.push_back(sweepChart(grid, outcome));
     if (!plotted.empty())
         leadWithRange(grid, plotted.front(), report);
+    if (const qint64 partial = std::ranges::count(grid.partial, true); partial > 0)
+        report.risks << counted(partial,
+                                tr("%1 point leaves workloads unplaced, so its servers do not cover all work."),
+                                tr("%1 points leave workloads unplaced, so their servers do not cover all work."));
+    report.risks << grid.sharedRisks;
     report.sections = {section};
     report.json = sweepJson(grid, outcomes);
     return report;

@@ -9,7 +9,6 @@ namespace {
 
 constexpr QMarginsF margins(50, 44, 50, 56);
 constexpr double blockGap = 12;
-constexpr std::size_t rowsOfACutTable = 15;
 
 // Fills pages from top to bottom.
 class PageFlow {
@@ -79,7 +78,7 @@ void placeGallery(PageFlow& flow, const Gallery& gallery)
 // Rows go in groups that stay together: the header with the first three, and the last two with the note.
 void placeTable(PageFlow& flow, const Table& table, const Chapter& chapter)
 {
-    const std::size_t shown = table.rows.size() <= chapter.mostRows ? table.rows.size() : rowsOfACutTable;
+    const std::size_t shown = table.rows.size() <= chapter.mostRows ? table.rows.size() : chapter.mostRows / 3;
     const Block note = cutNote(table, shown, chapter.csvPrefix, flow.width());
     const Block continued = paragraph(tr("%1, continued").arg(table.title), mutedType(), flow.width(), 1);
     Block title = paragraph(table.title, boldType(), flow.width(), 2);

@@ -7,8 +7,8 @@
 
 namespace headroom {
 
-ScenarioChoice::ScenarioChoice(Workspace& workspace, const QString& leadLabel, Qt::Orientation orientation)
-    : m_workspace(workspace), m_lead(new QComboBox), m_others(new QPushButton)
+ScenarioChoice::ScenarioChoice(Workspace& workspace, Lead lead, const QString& leadLabel, Qt::Orientation orientation)
+    : m_workspace(workspace), m_usualLead(lead), m_lead(new QComboBox), m_others(new QPushButton)
 {
     auto* label = new QLabel(leadLabel);
     label->setBuddy(m_lead);
@@ -49,7 +49,8 @@ void ScenarioChoice::refill()
     for (const StoredScenario& scenario : m_workspace.project().scenarios)
         m_lead->addItem(scenario.name(), scenario.id);
     const int picked = m_picked ? m_lead->findData(*m_picked) : -1;
-    m_lead->setCurrentIndex(picked >= 0 ? picked : m_lead->findData(m_workspace.scenario().id));
+    const int usual = m_usualLead == Lead::First ? 0 : m_lead->findData(m_workspace.scenario().id);
+    m_lead->setCurrentIndex(picked >= 0 ? picked : usual);
     whileFilling.unblock();
     announce();
 }

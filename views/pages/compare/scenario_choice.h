@@ -10,12 +10,15 @@ class QComboBox;
 
 namespace headroom {
 
-// Picks a leading scenario, at first the one shown, and which others stand beside it.
+// Picks a leading scenario, and which others stand beside it.
 class ScenarioChoice : public QWidget {
     Q_OBJECT
 
 public:
-    ScenarioChoice(Workspace& workspace, const QString& leadLabel, Qt::Orientation orientation);
+    // Which one leads until the user picks.
+    enum class Lead { First, Shown };
+
+    ScenarioChoice(Workspace& workspace, Lead lead, const QString& leadLabel, Qt::Orientation orientation);
 
     // The leading one first.
     std::vector<StoredScenario> chosen() const;
@@ -30,6 +33,7 @@ private:
     void announce();
 
     Workspace& m_workspace;
+    Lead m_usualLead;
     QComboBox* m_lead;
     QPushButton* m_others;
     std::optional<int> m_picked; // the id that the user chose to lead

@@ -9,7 +9,8 @@
 namespace headroom {
 
 ScenariosPane::ScenariosPane(Workspace& workspace)
-    : ResultPane(workspace, "compare"), m_choice(new ScenarioChoice(workspace, tr("Against"), Qt::Horizontal))
+    : ResultPane(workspace, "compare"),
+      m_choice(new ScenarioChoice(workspace, ScenarioChoice::Lead::First, tr("Against"), Qt::Horizontal))
 {
     controls().addWidget(m_choice);
     controls().addStretch();

@@ -23,7 +23,7 @@ constexpr int choicesWidth = 260;
 ReportDialog::ReportDialog(Workspace& workspace, QWidget* parent)
     : QDialog(parent),
       m_workspace(workspace),
-      m_scenarios(new ScenarioChoice(workspace, tr("Report on"), Qt::Vertical)),
+      m_scenarios(new ScenarioChoice(workspace, ScenarioChoice::Lead::Shown, tr("Report on"), Qt::Vertical)),
       m_paper(new QComboBox),
       m_preview(new PagePreview),
       m_status(plainLabel({})),

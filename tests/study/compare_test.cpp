@@ -1,0 +1,144 @@
+#include "core/curve/curve_cache.h"
+#include "core/scenario/scenario_json.h"
+#include "core/study/compare.h"
+#include "core/study/sweep.h"
+#include "tests/support/growing_fleet.h"
+#include "tests/support/small_tier.h"
+
+#include <QTest>
+
+using namespace headroom;
+using namespace headroom::test;
+
+namespace {
+
+QJsonObject resultOf(const Report& comparison, const QString& key)
+{
+    for (const auto& result : comparison.json["results"].toArray())
+        if (result.toObject().value("key") == key)
+            return result.toObject();
+    return {};
+}
+
+QJsonArray across(const Report& sweep, const QString& key)
+{
+    QJsonArray values;
+    for (const auto& point : sweep.json["points"].toArray())
+        values << point.toObject().value("results").toObject().value(key);
+    return values;
+}
+
+} // namespace
+
+class CompareTest : public QObject {
+    Q_OBJECT
+
+    Scratch m_scratch;
+    QString m_fleet = writeGrowingFleet(m_scratch);
+    QString m_tier = writeSmallTier(m_scratch);
+    CurveCache m_curves;
+
+    Inquiry inquiry(const QString& path, const QStringList& settings = {}) const
+    {
+        return {readScenarioFile(path, settings), fileLibrary(m_scratch.path())};
+    }
+
+    Report compared(const std::vector<Inquiry>& inquiries)
+    {
+        return compareScenarios(examine(inquiries, mainStudies(), m_curves, Depth::Full));
+    }
+
+    Report against(const QStringList& settings)
+    {
+        return compared({inquiry(m_fleet), inquiry(m_fleet, settings + QStringList{"name=Other"})});
+    }
+
+    Report swept(const QString& path, const std::vector<Variation>& variations)
+    {
+        return sweep(inquiry(path), variations, studiesMovedBy(variations), m_curves);
+    }
+
+private slots:
+    void eachResultHasItsChangeFromTheFirst()
+    {
+        const Report report = compared({inquiry(m_fleet), inquiry(m_fleet, {"name=Safe", "budget.spares=3"}),
+                                        inquiry(m_fleet, {"name=Flat", "budget.growth_per_year=0"})});
+        QCOMPARE(resultOf(report, "budget.capex")["values"], (QJsonArray{28000, 36000, 0}));
+        QCOMPARE(resultOf(report, "budget.capex")["changes"], (QJsonArray{0, 8000, -28000}));
+        QCOMPARE(resultOf(report, "budget.runs_out")["values"], (QJsonArray{"2027-04-15", "2027-01-01", QJsonValue()}));
+        QCOMPARE(findTable(report, "results")->columns.size(), 5);
+        QCOMPARE(findTable(report, "inputs")->rows.size(), 2);
+        const Chart& overlay = report.sections.at(2).charts.back();
+        QCOMPARE(overlay.layers.at(1).y, (QList<double>{14, 16, 19, 21}));
+    }
+
+    void aDefaultThatIsSpelledOutIsNoDifference()
+    {
+        const Report report = against({"budget.spares=1"});
+        QVERIFY(report.json["inputs"].toArray().isEmpty() && report.headline.contains("same"));
+    }
+
+    void twoCurrenciesHaveNoDifference()
+    {
+        QCOMPARE(resultOf(against({"costs.currency=USD"}), "budget.capex")["changes"], (QJsonArray{0, QJsonValue()}));
+    }
+
+    void otherDataUnderTheSameNameIsADifference()
+    {
+        const Scratch later;
+        const QString path = writeGrowingFleet(later);
+        later.write("demand.csv", steadyDemand(350));
+        const Report report = compared({inquiry(m_fleet), {readScenarioFile(path), fileLibrary(later.path())}});
+        QCOMPARE(report.json["inputs"].toArray().at(0)["part"], "demand.csv");
+        QCOMPARE(resultOf(report, "budget.buy")["values"], (QJsonArray{7, 9}));
+    }
+
+    void aStudyThatFailsInOneScenarioIsANotice()
+    {
+        const Report report = against({"budget.growth_per_year=null"});
+        QCOMPARE(resultOf(report, "budget.buy")["values"], (QJsonArray{7, QJsonValue()}));
+        QVERIFY(report.notices.front().startsWith("Other, Budget"));
+    }
+
+    void scenariosWithNothingInCommonStandSideBySide()
+    {
+        const Report report = compared({inquiry(m_tier), inquiry(m_fleet)});
+        QCOMPARE(resultOf(report, "place.servers")["values"], (QJsonArray{1, QJsonValue()}));
+        QCOMPARE(resultOf(report, "budget.buy")["values"], (QJsonArray{QJsonValue(), 7}));
+    }
+
+    void aSweepGivesServersAgainstSloAndWarnsOfUnplacedWork()
+    {
+        const Report report = swept(m_tier, {parseVariation("workloads.slo_ms", "450, 50, 150, 250")});
+        QCOMPARE(across(report, "place.servers"), (QJsonArray{1, 0, 4, 2}));
+        QVERIFY(report.json["points"].toArray().at(1)["caution"].toString().contains("4 workloads"));
+        // Where workloads went unplaced, few servers are no bargain.
+        QCOMPARE(report.sections.front().charts.front().layers.front().x, (QList<double>{150, 250, 450}));
+        QCOMPARE(report.figures.front().value, Value(1.0));
+    }
+
+    void aSweepOfTwoFieldsRunsEveryPair()
+    {
+        const Report report = swept(
+            m_fleet, {parseVariation("budget.growth_per_year", "0..1:2"), parseVariation("budget.spares", "1,4")});
+        QCOMPARE(across(report, "budget.buy"), (QJsonArray{0, 7, 1, 10}));
+    }
+
+    void aRangeHasEvenSteps()
+    {
+        QCOMPARE(parseVariation("placement.margin", "0..0.4:5").values, (QJsonArray{0, 0.1, 0.2, 0.3, 0.4}));
+        QCOMPARE(parseVariation("budget.spares", "0..2:9").values, (QJsonArray{0, 1, 2}));
+    }
+
+    void aWrongSweepSaysWhy()
+    {
+        QVERIFY(errorOf([] { parseVariation("budget.spars", "1"); }).contains("spares"));
+        QVERIFY(errorOf([] { parseVariation("budget.spares", "1,many"); }).contains("many"));
+        const std::vector huge{parseVariation("placement.margin", "0..1:100"),
+                               parseVariation("workloads.slo_ms", "1..100:100")};
+        QVERIFY(errorOf([&] { swept(m_tier, huge); }).contains("10000 points"));
+    }
+};
+
+QTEST_GUILESS_MAIN(CompareTest)
+#include "compare_test.moc"
