@@ -12,8 +12,7 @@ struct ByHeat {
 };
 
 constexpr ByHeat temperatures{0.0003, 0.002}; // in units of load
-constexpr ByHeat penalties{3, 0.02};
-constexpr double mostUrgency = 3;
+constexpr ByHeat penalties{3, 0.012};
 
 // How many tenants each of two servers gives up, and how often.
 constexpr std::array<std::array<std::size_t, 2>, 16> shapes{{{1, 0},
@@ -40,6 +39,14 @@ constexpr double noCutoff = std::numeric_limits<double>::infinity();
 double costOf(const Host& host, double load)
 {
     return load + host.penalty * std::max(0.0, load - 1);
+}
+
+// A slight overload costs less than any way of mending it, unless its urgency may rise far.
+double nextUrgency(const Host& host)
+{
+    if (!host.overloaded())
+        return std::max(1.0, 0.95 * host.urgency);
+    return std::min(1.2 * host.urgency, std::max(3.0, 0.02 / (host.load - 1)));
 }
 
 double loadCosting(const Host& host, double cost)
@@ -222,7 +229,7 @@ void Annealer::tryExchange(Host& one, Host& other, double temperature)
 void Annealer::anneal(std::span<Host> hosts, double heat, std::int64_t effort)
 {
     for (Host& host : hosts) {
-        host.urgency = std::clamp(host.urgency * (host.overloaded() ? 1.2 : 0.95), 1.0, mostUrgency);
+        host.urgency = nextUrgency(host);
         host.penalty = host.urgency * penalties.at(heat);
     }
     const double temperature = temperatures.at(heat);

@@ -3,9 +3,15 @@
 namespace headroom::placement {
 namespace {
 
-// Every row is priced at least this much, so that no limit is ever free and the method cannot circle among ties.
+// Every row is priced at least this much, so that no limit is ever free.
 constexpr double leastPrice = 1e-11;
 constexpr double negligible = 1e-11;
+
+// Each item pays a trifle of its own for its rate; the method would circle among look-alikes that tie.
+double trifleOf(std::size_t item)
+{
+    return 1e-10 * 0x1p-16 * static_cast<std::uint16_t>(40503 * (item + 1));
+}
 
 } // namespace
 
@@ -67,7 +73,7 @@ void LoadSolver::start(const Prices& hint)
     m_corners.clear();
     for (const Rows::Item& item : m_rows.items()) {
         const Limit& cost = m_costs[m_rows.slot(item)];
-        m_corners.push_back(cheapestCorner(item.corners, cost.burstS, cost.rate));
+        m_corners.push_back(cheapestCorner(item.corners, cost.burstS, cost.rate + trifleOf(m_corners.size())));
     }
     m_isBasic.assign(m_corners.size(), false);
     m_limits.resize(m_corners.size());
@@ -188,7 +194,8 @@ double LoadSolver::chooseDirection(const Violation& violation)
 std::optional<LoadSolver::Turn> LoadSolver::nextTurn(std::size_t item) const
 {
     const Rows::Item& where = m_rows.items()[item];
-    const Limit& cost = m_costs[m_rows.slot(where)];
+    Limit cost = m_costs[m_rows.slot(where)];
+    cost.rate += trifleOf(item);
     const Limit& change = m_costChanges[m_rows.slot(where)];
     const bool rateGetsCheaper = change.rate * cost.burstS < change.burstS * cost.rate;
     const std::size_t corner = rateGetsCheaper ? m_corners[item] + 1 : m_corners[item] - 1;

@@ -10,13 +10,21 @@
 namespace headroom::placement {
 namespace {
 
-constexpr std::size_t groupSize = 12;        // of hosts that trade with each other in one round
-constexpr std::int64_t effortPerHost = 3000; // in one round
-constexpr double mildHeat = 0.4;             // mends overload, and keeps tenants that suit each other together
+constexpr std::size_t groupSize = 12;         // of hosts that trade with each other in one round
+constexpr std::int64_t effortPerTenant = 500; // in one round
+constexpr double mildHeat = 0.4;              // mends overload, and keeps tenants that suit each other together
 
 std::int64_t effortAllowed(std::size_t tenants)
 {
     return static_cast<std::int64_t>(std::clamp(1.3e4 * std::pow(static_cast<double>(tenants), 1.5), 1e6, 4e8));
+}
+
+std::int64_t effortOfRound(std::span<const Host> hosts)
+{
+    std::int64_t effort = 0;
+    for (const Host& host : hosts)
+        effort += effortPerTenant * std::ssize(host.bin.tenants);
+    return effort;
 }
 
 bool noneOverloaded(const std::vector<Host>& hosts)
@@ -58,7 +66,7 @@ public:
         std::vector<Host> hosts = m_hosts;
         if (done() >= 1 || !refit(hosts, counts))
             return false;
-        const std::int64_t round = effortPerHost * std::ssize(hosts);
+        const std::int64_t round = effortOfRound(hosts);
         if (!cool(hosts, 1, std::llround(hotShare * static_cast<double>(m_allowed - m_effort))) &&
             !cool(hosts, mildHeat, 6 * round) && !cool(hosts, mildHeat, 18 * round))
             return false;
@@ -127,9 +135,9 @@ private:
         const std::uint64_t seed = m_random.next();
         parallelFor(groups, [&](std::size_t group) {
             const std::size_t from = group * hosts.size() / groups;
-            const std::size_t count = (group + 1) * hosts.size() / groups - from;
+            const auto members = std::span(hosts).subspan(from, (group + 1) * hosts.size() / groups - from);
             Annealer annealer(m_fleet, m_judge, Random(seed, group), m_progress.silent());
-            annealer.anneal(std::span(hosts).subspan(from, count), heat, effortPerHost * std::int64_t(count));
+            annealer.anneal(members, heat, effortOfRound(members));
             m_effort += annealer.effort();
             m_solves += annealer.solves();
         });

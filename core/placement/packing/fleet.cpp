@@ -96,15 +96,14 @@ Cost Fleet::cost(const ClassCounts& counts) const
     return total;
 }
 
-std::size_t Fleet::classToOpen(const Packing& packing, std::span<const std::size_t> tenants) const
+std::size_t Fleet::classToOpen(const Packing& packing, std::size_t tenant, std::span<const std::size_t> merits) const
 {
     const ClassCounts inUse = counts(packing);
     std::vector<std::size_t> classes(inUse.size());
     std::iota(classes.begin(), classes.end(), 0);
     return std::ranges::max(classes, {}, [&](std::size_t each) {
-        const auto suited = [&](std::size_t tenant) { return suits(each, tenant); };
         const bool isSpare = inUse[each] < m_problem.classes[each].count.value_or(0);
-        return std::tuple(suited(tenants.front()), std::ranges::count_if(tenants, suited), isSpare,
+        return std::tuple(suits(each, tenant), merits.empty() ? 0 : merits[each], isSpare,
                           isSpare ? 0 : -priceOf(each) / capacity(each), capacity(each));
     });
 }

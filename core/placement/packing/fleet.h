@@ -46,9 +46,9 @@ public:
     Cost cost(const ClassCounts& counts) const;
     // How many average tenants a server of the class holds, roughly.
     double capacity(std::size_t serverClass) const { return m_capacities[serverClass]; }
-    // The class of one more server. It suits the first of `tenants`, and as many of the others as can be. Owned servers
-    // come first, from the most capable; then those to buy, from the cheapest for the work.
-    std::size_t classToOpen(const Packing& packing, std::span<const std::size_t> tenants) const;
+    // The class of one more server, which suits the tenant. Owned servers come first, from the most capable; then those
+    // to buy, from the cheapest for the work. `merits`, if given for each class, counts before all that.
+    std::size_t classToOpen(const Packing& packing, std::size_t tenant, std::span<const std::size_t> merits = {}) const;
 
     // The servers that these rules alone demand for the tenants of a packing.
     int lowerBound(const Packing& packing) const;

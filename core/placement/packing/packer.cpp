@@ -70,15 +70,29 @@ int Packer::unusedNumber() const
     }
 }
 
+// How many of the tenants that are pinned to a new server it would hold, with `tenant` first, if it were of each class.
+std::vector<std::size_t> Packer::pinsHeldByClass(int number, std::size_t tenant)
+{
+    const Problem& problem = m_fleet.problem();
+    std::vector<std::size_t> held(problem.classes.size());
+    if (!m_fleet.isPinned(tenant) || held.size() == 1)
+        return held;
+    for (std::size_t serverClass = 0; serverClass < held.size(); ++serverClass) {
+        if (!m_fleet.suits(serverClass, tenant))
+            continue;
+        Bin trial{number, serverClass, {tenant}};
+        m_judge.forget(number);
+        for (std::size_t other = 0; other < problem.tenants.size(); ++other)
+            if (other != tenant && problem.tenants[other].spec.pin == number)
+                join(trial, other);
+        held[serverClass] = trial.tenants.size();
+    }
+    return held;
+}
+
 int Packer::open(int number, std::size_t tenant)
 {
-    // Tenants that are yet to be pinned here have a say in the class.
-    const std::vector<Tenant>& tenants = m_fleet.problem().tenants;
-    std::vector<std::size_t> expected{tenant};
-    for (std::size_t other = 0; other < tenants.size() && m_fleet.isPinned(tenant); ++other)
-        if (tenants[other].spec.pin == number)
-            expected.push_back(other);
-    const std::size_t serverClass = m_fleet.classToOpen(m_packing, expected);
+    const std::size_t serverClass = m_fleet.classToOpen(m_packing, tenant, pinsHeldByClass(number, tenant));
     m_judge.forget(number);
     m_packing.insert(std::ranges::lower_bound(m_packing, number, {}, &Bin::number), {number, serverClass, {tenant}});
     return number;

@@ -30,6 +30,7 @@ public:
 private:
     bool join(Bin& bin, std::size_t tenant);
     Obstacle refusal(const Bin& bin, std::size_t tenant);
+    std::vector<std::size_t> pinsHeldByClass(int number, std::size_t tenant);
     int open(int number, std::size_t tenant);
     int unusedNumber() const;
 

@@ -4,6 +4,16 @@
 #include "core/report/unit.h"
 
 namespace headroom::placement {
+namespace {
+
+// To the three digits that are shown, so that an SLO which is copied from the page fits.
+double roundedUp(double seconds)
+{
+    const double unit = std::pow(10, std::floor(std::log10(seconds)) - 2);
+    return std::isnormal(unit) ? std::ceil(seconds / unit * (1 - 1e-12)) * unit : seconds;
+}
+
+} // namespace
 
 QString explain(const Problem& problem, std::size_t serverClass, const Obstacle& obstacle)
 {
@@ -40,7 +50,7 @@ Unplaced explainMisfit(const Fleet& fleet, Judge& judge, std::size_t tenant)
         std::optional<Obstacle> rule = fleet.forbids(serverClass, {}, tenant);
         if (rule && rule->kind == Obstacle::Kind::Class)
             continue;
-        const double tightestS = rule ? 0 : judge.tightestSloS(serverClass, tenant);
+        const double tightestS = rule ? 0 : roundedUp(judge.tightestSloS(serverClass, tenant));
         if (!std::isfinite(tightestS))
             rule = judge.obstacle({0, serverClass, {tenant}});
         const QString& name = problem.classes[serverClass].name;

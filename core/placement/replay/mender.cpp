@@ -94,7 +94,7 @@ private:
     {
         Packing& packing = m_result.packing;
         std::erase(packing[from].tenants, tenant);
-        packing.push_back({0, m_fleet.classToOpen(packing, std::span(&tenant, 1)), {tenant}});
+        packing.push_back({0, m_fleet.classToOpen(packing, tenant), {tenant}});
     }
 
     void evict(std::size_t from, std::size_t tenant)

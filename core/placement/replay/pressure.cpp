@@ -142,7 +142,7 @@ Packing Pressure::place(Packing bins, std::span<const std::size_t> tenants, std:
             }
         }
         if (chosen == bins.size()) {
-            bins.push_back({.serverClass = m_fleet.classToOpen(bins, std::span(&tenant, 1))});
+            bins.push_back({.serverClass = m_fleet.classToOpen(bins, tenant)});
             sums.push_back(sumOf(bins.back()));
         }
         bins[chosen].tenants.push_back(tenant);

@@ -1,0 +1,177 @@
+#include "core/base/random.h"
+#include "core/curve/curve_cache.h"
+#include "core/placement/guaranteed/judges.h"
+#include "core/placement/guaranteed/limit_program.h"
+#include "tests/placement/guaranteed_oracles.h"
+#include "tests/placement/guaranteed_tiers.h"
+#include "tests/support/files.h"
+
+#include <QTest>
+
+#include <numeric>
+
+using namespace headroom;
+using namespace headroom::placement;
+using namespace headroom::test;
+
+namespace {
+
+Footprint onePoint(double sloS, Limit limit, double largestS = 0)
+{
+    return {sloS, {{{limit}, limit.rate, largestS}}};
+}
+
+Checker checkerOf(const std::vector<Footprint>& tenants, bool preemptive)
+{
+    Checker checker({.stages = {Stage()}, .preemptive = preemptive});
+    for (const Footprint& tenant : tenants)
+        checker.add(tenant, tenant.stages[0].corners);
+    return checker;
+}
+
+Bin binOfAll(const Problem& problem)
+{
+    Bin bin{1, 0, std::vector<std::size_t>(problem.tenants.size())};
+    std::iota(bin.tenants.begin(), bin.tenants.end(), 0);
+    return bin;
+}
+
+bool agree(double one, double other)
+{
+    return std::abs(one - other) <= 1e-6 * other;
+}
+
+} // namespace
+
+class GuaranteedLimitsTest : public QObject {
+    Q_OBJECT
+
+    CurveCache m_curves;
+
+private slots:
+    void checkerGivesWorkedBoundsInAnyOrder()
+    {
+        std::vector<Footprint> tenants{onePoint(2, {0.25, 0.5}), onePoint(2, {0.125, 1}), onePoint(7, {0.125, 0.25}),
+                                       onePoint(7, {0.5, 2.25}, 0.25)};
+        Random random(1);
+        for (int order = 0; order < 20; ++order, random.shuffle(tenants)) {
+            QCOMPARE(checkerOf(tenants, true).boundS(2), 1.5);
+            QCOMPARE(checkerOf(tenants, true).boundS(7), 6.4);
+            QCOMPARE(checkerOf(tenants, false).boundS(2), 1.75);
+            QCOMPARE(checkerOf(tenants, false).boundS(7), 6.8);
+            QVERIFY(checkerOf(tenants, false).holds());
+        }
+    }
+
+    void checkerRejectsMissedSlosExcessRatesAndLimitsUnderTheCurve()
+    {
+        QVERIFY(!checkerOf({onePoint(1, {0.5, 0.5}), onePoint(2, {0.1, 0.51})}, true).holds());
+        QVERIFY(!checkerOf({onePoint(1, {0.6, 0.1}), onePoint(1, {0.41, 0.1})}, true).holds());
+        QVERIFY(!checkerOf({onePoint(1, {0.1, NAN})}, true).holds());
+        const StageNeed need{{{0.1, 4}, {0.3, 2}, {0.7, 1}}};
+        QVERIFY(covers({0.2, 3}, need) && covers({0.9, 1}, need));
+        QVERIFY(!covers({0.2, 2.99}, need) && !covers({0.09, 100}, need) && !covers({0.9, 0.99}, need));
+    }
+
+    void rulesOfThumbPickTheirPoints()
+    {
+        const Curve curve{{{0, 3}, {0.2, 1}, {0.6, 0.2}, {1.4, 0.1}}, 0.1, 0.1};
+        const Limit knee = needOf(curve, LimitRule::Knee).corners.at(0);
+        const Limit scaled = needOf(curve, LimitRule::MeanAndAHalf).corners.at(0);
+        const std::vector<Limit> all = needOf(curve, LimitRule::Optimal).corners;
+        QVERIFY(agree(knee.rate, 0.6) && agree(knee.burstS, 0.2));
+        QVERIFY(agree(scaled.rate, 0.15) && agree(scaled.burstS, 1.5));
+        QVERIFY(agree(all.front().rate, 0.1) && agree(all.front().burstS, 2));
+        QVERIFY(agree(all.back().rate, 1) && agree(all.back().burstS, 0.15));
+    }
+
+    void bothSolversAgreeWithAPlainLp()
+    {
+        for (std::uint64_t seed = 1; seed <= 120; ++seed) {
+            const Problem problem = randomTier(seed, 1 + seed % 9);
+            const OptimalJudge judge(problem, m_curves, {});
+            const std::vector<const Footprint*> tenants = judge.footprints(binOfAll(problem));
+            const RowForm form = rowFormOf(problem.classes[0]);
+            const double load = loadByHalfPlanes(tenants, problem.classes[0].placement.preemptive);
+
+            LoadSolver solver;
+            Prices hint;
+            solver.solve(std::span(tenants).last(1 + tenants.size() / 2), form);
+            solver.prices(hint);
+            for (const Prices& start : {Prices(), hint}) {
+                QVERIFY2(agree(solver.solve(tenants, form, start), load), qPrintable(QString::number(seed)));
+                QVERIFY(agree(solver.floor(), load));
+                QVERIFY(solver.solve(tenants, form, start, 0.9 * load) > 0.9 * load);
+                QVERIFY(solver.floor() <= load * (1 + 1e-6));
+            }
+            QVERIFY(
+                agree(solver.loadWith(tenants, form, solveLimits(tenants, form, LimitGoal::MostRoom).value()), load));
+            QCOMPARE(solveLimits(tenants, form, LimitGoal::LeastRates).has_value(), load <= 1);
+        }
+    }
+
+    void solverCopesWithTiesAndIdleTenants()
+    {
+        for (std::uint64_t seed = 1; seed <= 150; ++seed) {
+            Problem problem = randomTier(seed, 2);
+            std::vector<Stage>& stages = problem.classes[0].placement.stages;
+            stages.assign(3, Stage(stages[0]));
+            const OptimalJudge judge(problem, m_curves, {});
+            const Footprint idle{0.05, std::vector<StageNeed>(3, {{Limit()}})};
+            std::vector<const Footprint*> tenants(7, &judge.footprint(0, 0));
+            tenants.insert(tenants.end(), {&idle, &judge.footprint(0, 1), &judge.footprint(0, 1)});
+            QVERIFY(agree(LoadSolver().solve(tenants, rowFormOf(problem.classes[0])),
+                          loadByHalfPlanes(tenants, problem.classes[0].placement.preemptive)));
+        }
+    }
+
+    void screensAnswerAsSolvingEachProbeWould()
+    {
+        std::int64_t probes = 0;
+        std::int64_t solves = 0;
+        for (std::uint64_t seed = 1; seed <= 12; ++seed) {
+            const Problem problem = randomTier(seed, 40);
+            OptimalJudge judge(problem, m_curves, {});
+            Packing bins;
+            for (std::size_t tenant = 0; tenant < problem.tenants.size(); ++tenant) {
+                bool seated = !judge.solo(0, tenant).fits;
+                for (auto bin = bins.begin(); bin != bins.end() && !seated; ++bin, ++probes) {
+                    Bin crowded = *bin;
+                    crowded.tenants.push_back(tenant);
+                    seated = judge.admits(*bin, tenant);
+                    QCOMPARE(seated, LoadSolver().solve(judge.footprints(crowded), rowFormOf(problem.classes[0])) <= 1);
+                    *bin = seated ? crowded : *bin;
+                }
+                if (!seated)
+                    bins.push_back({static_cast<int>(bins.size()) + 1, 0, {tenant}});
+            }
+            solves += judge.lpSolves();
+        }
+        QVERIFY2(solves > 0 && 2 * solves < probes, qPrintable(QString("%1 of %2").arg(solves).arg(probes)));
+    }
+
+    void loadSaysHowMuchAllWorkCanGrow()
+    {
+        for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+            Problem problem = randomTier(seed, 3);
+            problem.settings.margin = 0;
+            for (Tenant& tenant : problem.tenants)
+                tenant.spec.growth /= 10;
+            const Plan plan = freshPlan(problem);
+            QCOMPARE(plan.servers.size(), 1U);
+            problem.settings.margin = 0.999 / plan.servers[0].load - 1;
+            QCOMPARE(freshPlan(problem).servers.at(0).tenants.size(), 3U);
+        }
+    }
+
+    void limitsThatFailTheCheckAreNeverShown()
+    {
+        const Problem problem = pulseTier({60, 60});
+        const QString message = errorOf([&] { OptimalJudge(problem, m_curves, {}).describe(binOfAll(problem)); });
+        QVERIFY2(message.contains("\"w0\" failed the latency check") && message.contains("slo_ms"),
+                 qPrintable(message));
+    }
+};
+
+QTEST_GUILESS_MAIN(GuaranteedLimitsTest)
+#include "guaranteed_limits_test.moc"
