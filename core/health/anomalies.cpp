@@ -44,7 +44,8 @@ void AnomalyDetector::watch(double timeS, std::span<const Comparison> comparison
 {
     watchCounters(timeS, scores);
     for (const Comparison& comparison : comparisons)
-        m_tasksOn[comparison.node].push_back(&comparison);
+        if (known(comparison.logRate) || known(comparison.logIpc) || known(comparison.logFaults))
+            m_tasksOn[comparison.node].push_back(&comparison);
     for (const Comparison& comparison : comparisons)
         if (auto& tasks = m_tasksOn[comparison.node]; !tasks.empty()) {
             watchTasks(timeS, comparison.node, tasks);

@@ -3,8 +3,6 @@
 namespace headroom::health {
 namespace {
 
-constexpr std::size_t samplesBetweenChecks = 65536;
-
 // Telemetry does not say where the input lay. It was local if the network carried under half of what was read.
 bool readsLocally(const TaskRecord& record, const Kind& kind)
 {
@@ -57,8 +55,7 @@ std::vector<TaskRecord> recordTasks(const Fleet& fleet, const Progress& progress
 {
     std::vector<TaskRecord> records(fleet.tasks.size());
     for (std::size_t sample = 0; sample < fleet.taskOfSample.size(); ++sample) {
-        if (sample % samplesBetweenChecks == 0)
-            progress.check();
+        progress.check();
         TaskRecord& record = records[fleet.taskOfSample[sample]];
         const PerResource<double> use = useOf(fleet, sample);
         for (const Resource resource : resources)
@@ -101,9 +98,11 @@ std::vector<DemandEstimate> estimateDemand(const Fleet& fleet, const Evaluation&
         if (kind != none)
             ++estimates[kind].tasks;
     std::vector<std::vector<std::size_t>> samplesOfKind(estimates.size());
-    for (std::size_t sample = 0; sample < fleet.taskOfSample.size(); ++sample)
+    for (std::size_t sample = 0; sample < fleet.taskOfSample.size(); ++sample) {
+        progress.check();
         if (const Index kind = evaluation.kindOfTask[fleet.taskOfSample[sample]]; kind != none)
             samplesOfKind[kind].push_back(sample);
+    }
 
     for (std::size_t kind = 0; kind < estimates.size(); ++kind) {
         PerResource<UseOverProgress> uses;

@@ -40,6 +40,12 @@ double factorFor(double speedOverStated, double quality)
     return std::max(std::round(100 * std::fmin(speedOverStated, 1) * knownOr(quality, 1)) / 100, 0.01);
 }
 
+// Noise alone takes a few hundredths off a sound class, because no node counts above its median.
+bool differs(double measured, double applied)
+{
+    return std::abs(measured - applied) > 0.035;
+}
+
 QJsonArray scaledStages(std::vector<Stage> stages, double factor)
 {
     QJsonArray json;
@@ -107,11 +113,11 @@ std::optional<Proposal> deratingProposal(const Scenario& scenario, const std::ve
     for (const Derating& derating : deratings) {
         const ServerClass& own = scenario.serverClasses[derating.serverClass];
         const QString path = QString("server_classes[%1].").arg(derating.serverClass);
-        if (known(derating.capacity) && derating.capacity != own.health.capacityDerating) {
+        if (differs(derating.capacity, own.health.capacityDerating)) {
             changes[path + "capacity"] = *own.autoscale.capacity / own.health.capacityDerating * derating.capacity;
             changes[path + "capacity_derating"] = derating.capacity;
         }
-        if (known(derating.stages) && derating.stages != own.health.stageDerating) {
+        if (differs(derating.stages, own.health.stageDerating)) {
             changes[path + "stages"] = scaledStages(own.placement.stages, derating.stages / own.health.stageDerating);
             changes[path + "stage_derating"] = derating.stages;
         }

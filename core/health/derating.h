@@ -20,7 +20,7 @@ double classQuality(const Fleet& fleet, const Evaluation& evaluation, Index node
 // than the fastest is derated only for what it falls short of that.
 std::vector<Derating> measureDerating(const Scenario& scenario, const Fleet& fleet, const Evaluation& evaluation);
 
-// Nothing if the scenario already has these factors.
+// Nothing if the scenario already has these factors, to within 0.03.
 std::optional<Proposal> deratingProposal(const Scenario& scenario, const std::vector<Derating>& deratings);
 
 } // namespace headroom::health

@@ -47,14 +47,20 @@ QString resourceNotice(const Fleet& fleet, Resource resource, const Evidence& ev
         sentences << tr("The telemetry lacks %1.").arg(evidence.missing.join(", "));
     if (evidence.scoredNodes > 0 && resource != Resource::Network && evidence.nodesWithQuality == 0)
         sentences << tr("Quality could not be measured, so the score goes by the free amount.");
-    if (!evidence.unstated.isEmpty() && !evidence.used.isEmpty()) {
-        sentences << tr("Not every node has a server class that states %1.").arg(evidence.unstated.join(", "));
-        if (evidence.scoredNodes > 0)
-            sentences << (resource == Resource::Cpu || resource == Resource::Memory
-                              ? tr("Nodes are compared by their free share.")
-                              : tr("There the free share is by busy time, or against the highest use recorded."));
-    }
     return sentences.isEmpty() ? QString() : tr("%1: %2").arg(resourceTitle(resource), sentences.join(' '));
+}
+
+QString sizeNotice(const PerResource<Evidence>& evidence)
+{
+    QStringList unstated;
+    for (const Evidence& ofResource : evidence.items)
+        if (!ofResource.used.isEmpty())
+            unstated += ofResource.unstated;
+    if (unstated.isEmpty())
+        return {};
+    return tr("Not every node has a server class that states %1. Without those, nodes compare by the share that is "
+              "free; disks and links go by their busy time, or else by the highest use recorded.")
+        .arg(unstated.join(", "));
 }
 
 QString detectionNotice(const Fleet& fleet, const Evaluation& evaluation)
@@ -121,6 +127,7 @@ QStringList evidenceNotices(const Fleet& fleet, const Evaluation& evaluation, co
                       "on these nodes is not seen.");
     for (const Resource resource : resources)
         notices << resourceNotice(fleet, resource, evidence[resource]);
+    notices << sizeNotice(evidence);
     if (!unmeasured.isEmpty())
         notices << tr("Speed could not be measured, and so discounts nothing, for: %1.").arg(listed(unmeasured));
     notices << detectionNotice(fleet, evaluation);

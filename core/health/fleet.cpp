@@ -3,6 +3,7 @@
 #include "core/health/rounds.h"
 
 #include <QHash>
+#include <QRegularExpression>
 
 namespace headroom::health {
 namespace {
@@ -27,12 +28,15 @@ private:
 
 // No counter can be negative, and a column without a single value is one that the source lacks.
 template <class Counter>
-Samples<Counter> usableSamples(Samples<Counter> samples, const std::vector<Index>& fleetNode, const Progress& progress)
+Samples<Counter> usableSamples(const Samples<Counter>& recorded, const std::vector<Index>& fleetNode,
+                               const Progress& progress)
 {
+    Samples<Counter> samples{.time = recorded.time, .node = recorded.node};
     for (Index& node : samples.node)
         node = fleetNode[node];
-    for (std::vector<float>& column : samples.counters) {
+    for (std::size_t counter = 0; counter < samples.counters.size(); ++counter) {
         progress.check();
+        std::vector<float>& column = samples.counters[counter] = recorded.counters[counter];
         std::ranges::replace_if(column, [](float value) { return value < 0 || std::isinf(value); }, unknown);
         if (std::ranges::none_of(column, known))
             column.clear();
@@ -48,14 +52,38 @@ NodeClass classNamed(const QString& name, const Scenario& scenario)
     return {.name = name, .spec = found->health, .described = true};
 }
 
+struct HostPattern {
+    QRegularExpression hosts;
+    QString className;
+};
+
+std::vector<HostPattern> hostPatterns(const Scenario& scenario)
+{
+    std::vector<HostPattern> patterns;
+    for (const ServerClass& serverClass : scenario.serverClasses)
+        for (const QString& wildcard : serverClass.health.hosts) {
+            patterns.push_back({QRegularExpression::fromWildcard(wildcard, Qt::CaseInsensitive), serverClass.name});
+            if (!patterns.back().hosts.isValid())
+                throw Error(tr("The hosts of server class %1 hold \"%2\", whose brackets are not a set such as [0-4].")
+                                .arg(serverClass.name, wildcard));
+        }
+    return patterns;
+}
+
 void addNodes(Fleet& fleet, const QStringList& names, const QHash<QString, QString>& classOf, const Scenario& scenario)
 {
     const QString& defaultClass = scenario.health.defaultClass;
     if (!defaultClass.isEmpty() && !classNamed(defaultClass, scenario).described)
         throw Error(tr("health.default_class is \"%1\", which is not among the server classes.").arg(defaultClass));
+    const std::vector<HostPattern> patterns = hostPatterns(scenario);
+    const auto classByName = [&](const QString& name) {
+        const auto found = std::ranges::find_if(
+            patterns, [&](const HostPattern& pattern) { return pattern.hosts.match(name).hasMatch(); });
+        return found == patterns.end() ? defaultClass : found->className;
+    };
     Numbering classes;
     for (const QString& name : names) {
-        const QString className = classOf.value(name, defaultClass);
+        const QString className = classOf.contains(name) ? classOf[name] : classByName(name);
         const Index nodeClass = classes(className);
         if (nodeClass == fleet.classes.size())
             fleet.classes.push_back(classNamed(className, scenario));
@@ -63,12 +91,13 @@ void addNodes(Fleet& fleet, const QStringList& names, const QHash<QString, QStri
     }
 }
 
-void addTasks(Fleet& fleet, const Telemetry& telemetry)
+void addTasks(Fleet& fleet, const Telemetry& telemetry, const Progress& progress)
 {
     Numbering logics;
     QHash<std::pair<Index, Index>, Index> taskOnNode;
     std::vector<Index> latestOfName(telemetry.taskNames.size(), none);
     for (std::size_t sample = 0; sample < telemetry.taskOfSample.size(); ++sample) {
+        progress.check();
         const Index name = telemetry.taskOfSample[sample];
         const Index node = fleet.taskSamples.node[sample];
         Index& task = latestOfName[name];
@@ -109,9 +138,8 @@ Fleet joinFleet(const Telemetry& ofNodes, const Telemetry& ofTasks, const Scenar
     if (fleet.nodeSamples.time.empty() && fleet.taskSamples.time.empty())
         throw Error(tr("The telemetry under health.nodes and health.tasks holds no samples."));
     addNodes(fleet, nodes.names, classOf, scenario);
-    addTasks(fleet, ofTasks);
-    progress.check();
-    fleet.rounds = findRounds(fleet);
+    addTasks(fleet, ofTasks, progress);
+    fleet.rounds = findRounds(fleet, progress);
     if (fleet.nodeSamples.time.empty())
         sumTasksIntoNodes(fleet, progress);
     return fleet;

@@ -23,9 +23,9 @@ Section classSection(const Findings& found)
         const auto quality = [&](Resource resource) {
             return cell(classQuality(found.fleet, found.evaluation, index, resource));
         };
-        table.rows.push_back({nodeClass.name.isEmpty() ? tr("No class") : nodeClass.name, count(nodeClass.nodes),
-                              cell(found.evaluation.speeds[index]), quality(Resource::Cpu), quality(Resource::Disk),
-                              cell(derating.capacity), cell(derating.stages)});
+        table.rows.push_back({classTitle(nodeClass), count(nodeClass.nodes), cell(found.evaluation.speeds[index]),
+                              quality(Resource::Cpu), quality(Resource::Disk), cell(derating.capacity),
+                              cell(derating.stages)});
     }
 
     QString text = tr("Derating needs a class with a capacity or stages, whose speed or quality was measured.");
@@ -33,7 +33,7 @@ Section classSection(const Findings& found)
         text = tr("Placement and autoscale still plan on the stated figures. Derating carries these measurements into "
                   "a copy of the scenario; it leaves out any slowness that the stated figures already allow for.");
     else if (!found.deratings.empty())
-        text = tr("The scenario's server classes already match these measurements.");
+        text = tr("The scenario's server classes already match these measurements, to within 3%.");
     return {.title = tr("Classes"), .text = text, .tables = {table}};
 }
 

@@ -46,12 +46,13 @@ ReplayResult outcomeOf(const Cluster& cluster, const std::vector<Mean>& utilizat
     result.tailCompletionS = quantile(reordered, 0.95);
 
     Mean overall;
-    for (const Mean& ofNode : utilization)
-        overall.add(result.utilization.emplace_back(ofNode.value()));
+    const auto cores = [&](std::size_t node) { return cluster.input().nodes[node].size[Resource::Cpu]; };
+    for (std::size_t node = 0; node < utilization.size(); ++node)
+        overall.add(result.utilization.emplace_back(utilization[node].value()), cores(node));
     result.meanUtilization = overall.value();
     Mean variance;
-    for (const double ofNode : result.utilization)
-        variance.add(std::pow(ofNode - result.meanUtilization, 2));
+    for (std::size_t node = 0; node < utilization.size(); ++node)
+        variance.add(std::pow(result.utilization[node] - result.meanUtilization, 2), cores(node));
     result.utilizationSpread = std::sqrt(variance.value());
     return result;
 }

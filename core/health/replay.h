@@ -12,7 +12,7 @@ struct ReplayResult {
     double tailCompletionS = 0; // the 95th percentile
     double makespanS = 0;       // from the first arrival to the last end
     std::size_t backups = 0;
-    // Of the processors, background included, while any task waited or ran.
+    // Of the processors, background included, while any task waited or ran. Nodes count by their cores.
     std::vector<double> utilization; // for each node
     double meanUtilization = 0;
     double utilizationSpread = 0; // the standard deviation between nodes

@@ -48,9 +48,10 @@ std::vector<ReplayNode> recordedNodes(const Fleet& fleet, const Evaluation& eval
 
 double medianSamplingStepS(const Fleet& fleet)
 {
+    constexpr std::size_t enoughSteps = 100'000;
     std::vector<double> lastS(fleet.tasks.size(), unknown);
     std::vector<double> steps;
-    for (std::size_t sample = 0; sample < fleet.taskOfSample.size(); ++sample) {
+    for (std::size_t sample = 0; sample < fleet.taskOfSample.size() && steps.size() < enoughSteps; ++sample) {
         const double nowS = fleet.taskTimeS(sample);
         if (const double stepS = nowS - std::exchange(lastS[fleet.taskOfSample[sample]], nowS); stepS > 0)
             steps.push_back(stepS);
@@ -68,7 +69,13 @@ void calibrate(ReplayInput& input, const std::vector<Index>& replayed, const Fle
     for (std::size_t kind = 0; kind < rates.size(); ++kind)
         input.kinds[kind].ratePctS = median(rates[kind]);
 
+    // A kind whose tasks mostly hung must not keep the others running for ever.
     const double spanS = fleet.rounds.back().timeS - fleet.rounds.front().timeS + input.tickS;
+    for (const Index task : replayed) {
+        double& rate = input.kinds[evaluation.kindOfTask[task]].ratePctS;
+        rate = std::max(rate, leastPace * (records[task].lastPct - records[task].firstPct) / spanS);
+    }
+
     std::vector<std::vector<double>> paces(input.nodes.size());
     for (const Index task : replayed) {
         const TaskRecord& record = records[task];

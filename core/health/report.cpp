@@ -15,7 +15,7 @@ QJsonValue jsonNumber(double number)
 QJsonArray nodesJson(const Findings& found)
 {
     QJsonArray nodes;
-    for (std::size_t index = 0; index < found.fleet.nodes.size(); ++index) {
+    for (Index index = 0; index < found.fleet.nodes.size(); ++index) {
         const Node& node = found.fleet.nodes[index];
         const NodeMeans& means = found.evaluation.nodes[index];
         const auto byResource = [&](Mean ResourceMeans::* part) {
@@ -24,12 +24,16 @@ QJsonArray nodesJson(const Findings& found)
                 values[resourceKey(resource)] = jsonNumber((means.of[resource].*part).value());
             return values;
         };
+        QJsonObject left;
+        for (const Resource resource : resources)
+            left[resourceKey(resource)] = jsonNumber(reallyLeft(found, index, resource));
         nodes.append(QJsonObject{{"name", node.name},
                                  {"class", found.fleet.classes[node.nodeClass].name},
                                  {"idle", jsonNumber(means.idle.value())},
                                  {"scores", byResource(&ResourceMeans::score)},
                                  {"quality", byResource(&ResourceMeans::quality)},
-                                 {"remaining", byResource(&ResourceMeans::remaining)}});
+                                 {"free", byResource(&ResourceMeans::free)},
+                                 {"really_left", left}});
     }
     return nodes;
 }
@@ -89,12 +93,13 @@ struct CpuTotals {
 CpuTotals cpuTotals(const Findings& found)
 {
     const Evaluation& evaluation = found.evaluation;
-    CpuTotals totals{.discounted = found.evidence[Resource::Cpu].nodesWithQuality > 0 ||
-                                   std::ranges::any_of(evaluation.speeds, known)};
-    for (std::size_t node = 0; node < evaluation.nodes.size(); ++node) {
+    CpuTotals totals;
+    for (Index node = 0; node < evaluation.nodes.size(); ++node) {
         const double size = evaluation.ratings[found.fleet.nodes[node].nodeClass][Resource::Cpu].size;
         totals.idle.add(evaluation.nodes[node].idle.value(), size);
-        totals.remaining.add(evaluation.nodes[node].of[Resource::Cpu].remaining.value(), size);
+        const double left = reallyLeft(found, node, Resource::Cpu);
+        totals.remaining.add(knownOr(left, evaluation.nodes[node].of[Resource::Cpu].free.value()), size);
+        totals.discounted = totals.discounted || known(left);
     }
     return totals;
 }

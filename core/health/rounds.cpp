@@ -58,12 +58,13 @@ void addTaskSample(NodeSums& sums, const Fleet& fleet, std::size_t sample)
 
 } // namespace
 
-std::vector<Round> findRounds(const Fleet& fleet)
+std::vector<Round> findRounds(const Fleet& fleet, const Progress& progress)
 {
     MomentCursor nodes(fleet.nodeSamples.time, fleet.nodeSamples.node, fleet.nodes.size());
     MomentCursor tasks(fleet.taskSamples.time, fleet.taskOfSample, fleet.tasks.size());
     std::vector<Round> rounds(1);
     while (!nodes.atEnd() || !tasks.atEnd()) {
+        progress.check();
         const Nanos moment = std::min(nodes.nextTime(), tasks.nextTime());
         if (nodes.repeatsAt(moment, rounds.size()) || tasks.repeatsAt(moment, rounds.size()))
             rounds.push_back({.firstNodeSample = nodes.position(), .firstTaskSample = tasks.position()});

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t mostHeatMapRows = 100;
 constexpr std::size_t mostNodesShown = 300;
-constexpr std::size_t mostBars = 20;
+constexpr std::size_t mostBars = 12;
 
 QList<double> columnTimes(const History& history)
 {
@@ -31,10 +31,12 @@ std::vector<Index> lowestScoring(const Findings& found, Resource resource, std::
 Chart heatMap(const Findings& found, Resource resource)
 {
     const History& history = found.evaluation.history;
+    const auto isFarAhead = [&](const NodeMeans& node) { return node.of[resource].score.value() > 3; };
+    const double reach = std::ranges::any_of(found.evaluation.nodes, isFarAhead) ? 10 : 4;
     Chart chart{.title = tr("%1 score, lowest node first").arg(resourceTitle(resource)),
                 .x = timeAxis(),
                 .y = {.label = tr("Node")},
-                .color = {.label = tr("Score"), .low = 0, .high = 2},
+                .color = {.label = tr("Score"), .logarithmic = true, .low = 1 / reach, .high = reach},
                 .wide = true};
     Layer layer{.kind = Layer::Kind::HeatMap, .x = columnTimes(history)};
     for (const Index node : lowestScoring(found, resource, mostHeatMapRows)) {
@@ -58,11 +60,13 @@ Chart idleAgainstRemaining(const Findings& found)
     for (const Index node : lowestScoring(found, Resource::Cpu, mostBars)) {
         idle.x << static_cast<double>(idle.x.size());
         idle.y << found.evaluation.nodes[node].idle.value();
-        remaining.y << found.evaluation.nodes[node].of[Resource::Cpu].remaining.value();
+        remaining.y << reallyLeft(found, node, Resource::Cpu);
         chart.x.categories << found.fleet.nodes[node].name;
     }
     remaining.x = idle.x;
-    chart.layers = {idle, remaining};
+    chart.layers = {idle};
+    if (std::ranges::any_of(remaining.y, known))
+        chart.layers.push_back(remaining);
     return chart;
 }
 
@@ -77,11 +81,12 @@ Table rankingTable(const Findings& found)
     for (const Index index : worstFirst(found.evaluation)) {
         const Node& node = found.fleet.nodes[index];
         const NodeMeans& means = found.evaluation.nodes[index];
-        auto& row = table.rows.emplace_back(std::vector<Value>{node.name, found.fleet.classes[node.nodeClass].name});
+        auto& row =
+            table.rows.emplace_back(std::vector<Value>{node.name, classTitle(found.fleet.classes[node.nodeClass])});
         for (const Resource resource : resources)
             row.push_back(cell(means.of[resource].score.value()));
         const auto weakest = weakestResource(means);
-        row.insert(row.end(), {cell(means.idle.value()), cell(means.of[Resource::Cpu].remaining.value()),
+        row.insert(row.end(), {cell(means.idle.value()), cell(reallyLeft(found, index, Resource::Cpu)),
                                weakest ? Value(resourceTitle(*weakest)) : Value()});
     }
     return table;
@@ -111,23 +116,26 @@ Chart scoreParts(const Findings& found, Index node)
 
 std::vector<Chart> nodeCharts(const Findings& found, Index node, const QList<double>& times)
 {
-    const auto line = [&](const QString& name, const auto& meanOf, int ofTone = tone::automatic) {
+    const auto line = [&](const QString& name, const auto& valueOf, int ofTone = tone::automatic) {
         Layer layer{.name = name, .kind = times.size() > 1 ? Layer::Kind::Line : Layer::Kind::Points, .tone = ofTone};
         layer.x = times;
         for (qsizetype column = 0; column < times.size(); ++column)
-            layer.y << std::invoke(meanOf, found.evaluation.history.at(node, column)).value();
+            layer.y << valueOf(found.evaluation.history.at(node, column));
         return layer;
     };
-    const Chart cpu{.title = tr("Idle CPU, and what is really left"),
-                    .x = timeAxis(),
-                    .y = {.label = tr("Share of the node"), .unit = Quantity::Share},
-                    .layers = {line(tr("Idle"), &History::Cell::idle, tone::muted),
-                               line(tr("Really left"), &History::Cell::remainingCpu)}};
+    Chart cpu{.title = tr("Idle CPU, and what is really left"),
+              .x = timeAxis(),
+              .y = {.label = tr("Share of the node"), .unit = Quantity::Share},
+              .layers = {line(tr("Idle"), [](const History::Cell& at) { return at.idle.value(); }, tone::muted)}};
+    if (known(reallyLeft(found, node, Resource::Cpu)))
+        cpu.layers.push_back(line(tr("Really left"), [](const History::Cell& at) {
+            return std::min(at.remainingCpu.value(), at.idle.value());
+        }));
     Chart scores{.title = tr("Scores over time"), .x = timeAxis(), .y = {.label = tr("Score")}, .wide = true};
     for (const Resource resource : resources)
         if (known(found.evaluation.nodes[node].of[resource].score.value()))
             scores.layers.push_back(
-                line(resourceTitle(resource), [&](const History::Cell& at) { return at.score[resource]; }));
+                line(resourceTitle(resource), [&](const History::Cell& at) { return at.score[resource].value(); }));
     return {cpu, scoreParts(found, node), scores};
 }
 
@@ -139,7 +147,8 @@ Table partsTable(const Findings& found, std::span<const Index> nodes)
                             {tr("Resource")},
                             {tr("Free"), Quantity::Share},
                             {tr("Quality"), Quantity::Number, tr("1 is typical; empty where it was not measured.")},
-                            {tr("Really left"), Quantity::Share, tr("Free × quality and, for the CPU, × speed.")},
+                            {tr("Really left"), Quantity::Share,
+                             tr("Free × quality and, for the CPU, × speed; at most what is free.")},
                             {tr("Benchmarks"), Quantity::Number, tr("Results over what was expected.")},
                             {tr("Specification"), Quantity::Number, tr("Over that of the median node.")},
                             {tr("Score"), Quantity::Number}}};
@@ -149,7 +158,7 @@ Table partsTable(const Findings& found, std::span<const Index> nodes)
             const Rating& rating = found.evaluation.ratings[found.fleet.nodes[node].nodeClass][resource];
             if (known(means.score.value()))
                 table.rows.push_back({found.fleet.nodes[node].name, resourceTitle(resource), cell(means.free.value()),
-                                      cell(means.quality.value()), cell(means.remaining.value()),
+                                      cell(means.quality.value()), cell(reallyLeft(found, node, resource)),
                                       cell(rating.benchmark), cell(rating.specification), means.score.value()});
         }
     return table;
@@ -161,6 +170,14 @@ QString limitedTo(const Findings& found, std::size_t most)
 }
 
 } // namespace
+
+double reallyLeft(const Findings& found, Index node, Resource resource)
+{
+    const ResourceMeans& means = found.evaluation.nodes[node].of[resource];
+    const bool hasSpeed =
+        resource == Resource::Cpu && known(found.evaluation.speeds[found.fleet.nodes[node].nodeClass]);
+    return known(means.quality.value()) || hasSpeed ? std::min(means.remaining.value(), means.free.value()) : unknown;
+}
 
 std::optional<Resource> weakestResource(const NodeMeans& node)
 {
@@ -179,6 +196,11 @@ std::vector<Index> worstFirst(const Evaluation& evaluation)
         return weakest ? evaluation.nodes[node].of[*weakest].score.value() : std::numeric_limits<double>::infinity();
     });
     return nodes;
+}
+
+QString classTitle(const NodeClass& nodeClass)
+{
+    return nodeClass.name.isEmpty() ? tr("No class") : nodeClass.name;
 }
 
 Axis timeAxis()

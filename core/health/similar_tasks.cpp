@@ -20,6 +20,12 @@ Signals countersOf(const Fleet& fleet, std::size_t sample)
              logOfCost(fleet.at(TaskCounter::PageFaultsS, sample), 10)}};
 }
 
+// The counters of a task that hardly runs tell of cold caches, not of its processor.
+bool isAsleep(const Fleet& fleet, std::size_t sample)
+{
+    return fleet.at(TaskCounter::CpuPct, sample) < 1 || fleet.at(TaskCounter::CpuOfNodePct, sample) < 0.1;
+}
+
 float logRateOf(double advancePct, double seconds)
 {
     return advancePct > 0 && seconds > 0 ? static_cast<float>(std::log(advancePct / seconds)) : unknown;
@@ -108,7 +114,7 @@ void SimilarTasks::observe(std::size_t sample)
         return;
 
     const Mark now{m_fleet.taskTimeS(sample), at(TaskCounter::ProgressPct)};
-    Reading reading{.signal = countersOf(m_fleet, sample)};
+    Reading reading{.signal = countersOf(m_fleet, sample), .asleep = isAsleep(m_fleet, sample)};
     Vote vote{reading.signal, static_cast<float>(knownOr(at(TaskCounter::CpuPct), at(TaskCounter::CpuOfNodePct))),
               static_cast<float>(knownOr(at(TaskCounter::MemMb), at(TaskCounter::MemOfNodePct))), task.node};
     if (now.progressPct == state.advanced.progressPct)
@@ -147,7 +153,7 @@ void SimilarTasks::judge(Comparison& comparison, const Reading& reading) const
     cpu.add(against(reading.signal, typical, Signal::Ipc), 0.6);
     cpu.add(against(reading.signal, typical, Signal::Misses), 0.25);
     cpu.add(against(reading.signal, typical, Signal::Switches), 0.15);
-    comparison.logCpuQuality = static_cast<float>(cpu.value());
+    comparison.logCpuQuality = reading.asleep ? unknown : static_cast<float>(cpu.value());
     comparison.logMemoryQuality = against(reading.signal, typical, Signal::Faults);
 
     const Signals& tolerated = similar.tolerated(reading.bin);

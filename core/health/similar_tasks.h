@@ -65,6 +65,7 @@ private:
         Signals signal;
         int bin = noProgressBin;
         double stalledS = 0;
+        bool asleep = false;
     };
 
     struct SharedSlowdown {

@@ -87,6 +87,9 @@ void describe(Record<HealthSpec>& record)
     record.add(
         &HealthSpec::benchmarks,
         {.key = "benchmarks", .label = tr("Benchmarks"), .help = tr("Results measured on a server of this class.")});
+    record.add(&HealthSpec::hosts, {.key = "hosts",
+                                    .label = tr("Hosts"),
+                                    .help = tr("Its nodes in telemetry that names no class, such as web-*, db-0?.")});
     record.add(&HealthSpec::capacityDerating,
                {.key = "capacity_derating",
                 .label = tr("Capacity derated to"),
@@ -109,10 +112,11 @@ void describe(Record<HealthSettings>& record)
                {.key = "nodes", .label = tr("Node telemetry"), .help = tr("Counters of whole servers over time.")});
     record.add(&HealthSettings::tasks,
                {.key = "tasks", .label = tr("Task telemetry"), .help = tr("Counters of the tasks that ran on them.")});
-    record.add(&HealthSettings::defaultClass, {.key = "default_class",
-                                               .label = tr("Default class"),
-                                               .help = tr("The class of nodes for which the telemetry names none."),
-                                               .names = Field::Names::ServerClass});
+    record.add(&HealthSettings::defaultClass,
+               {.key = "default_class",
+                .label = tr("Default class"),
+                .help = tr("The class of nodes that get none from the telemetry or from hosts."),
+                .names = Field::Names::ServerClass});
     describeWeights(record);
     record.add(&HealthSettings::slowdown,
                {.key = "slowdown",
@@ -121,7 +125,7 @@ void describe(Record<HealthSettings>& record)
                 .range = {0.01, 0.95}});
     record.add(&HealthSettings::replaySlots,
                {.key = "replay_slots",
-                .label = tr("Slots"),
+                .label = tr("Replay slots"),
                 .help = tr("Tasks on a node under fair scheduling in the replay; by default, as many "
                            "mean tasks as its free cores and memory hold."),
                 .range = {1, 100000}});

@@ -28,6 +28,7 @@ struct HealthSpec {
     std::optional<double> diskIops;
     std::optional<double> netMbS;
     std::vector<BenchmarkResult> benchmarks;
+    QStringList hosts; // wildcards for its nodes, where the telemetry names no class
     // What the capacity and the stages have already been multiplied by, so that derating again starts afresh.
     double capacityDerating = 1;
     double stageDerating = 1;

@@ -16,6 +16,8 @@ struct Case {
     sample::FleetPlan plan;
     double pace = 0.5; // under a fault, and of a straggler
     test::Recording recording;
+    double faultyShare = 0.3;     // of the nodes
+    std::optional<double> startS; // of all faults; otherwise each has its own
 };
 
 void markDetection(const Case& of)
@@ -28,11 +30,16 @@ void markDetection(const Case& of)
         healthy.add(test::plant(plan, of.recording));
         plan.stragglerShare = 0.04;
         plan.stragglerPace = of.pace;
-        faulty.add(test::plant(test::withFaults(plan, plan.nodes * 3 / 10, of.pace), of.recording));
+        plan = test::withFaults(plan, static_cast<int>(of.faultyShare * plan.nodes), of.pace);
+        for (sample::Fault& fault : plan.faults)
+            fault.startS = of.startS.value_or(fault.startS);
+        faulty.add(test::plant(plan, of.recording));
     }
     std::printf("| %s ", of.name);
     for (const test::Marks& marks : {faulty.faults, faulty.stragglers})
-        std::printf("| %d of %d | %.0f | %d ", marks.found, marks.planted, marks.delayS.value(), marks.falseAlarms);
+        std::printf("| %d of %d | %s | %d ", marks.found, marks.planted,
+                    marks.found > 0 ? qPrintable(QString::number(marks.delayS.value(), 'f', 0)) : "-",
+                    marks.falseAlarms);
     std::printf("| %d |\n", healthy.faults.falseAlarms + healthy.stragglers.falseAlarms);
 }
 
@@ -75,9 +82,12 @@ int main()
                                             {"20% of cells empty", {}, 0.5, {.lostCells = 0.2}},
                                             {"Progress in steps of 5%", {}, 0.5, {.progressStepPct = 5}},
                                             {"Clocks staggered", {}, 0.5, {.staggered = true}},
-                                            {"Sampled every second", {.stepS = 1}},
+                                            {"Sampled every second, for 10 minutes", {.stepS = 1, .lengthS = 600}},
                                             {"Sampled every 30 s", {.stepS = 30}},
                                             {"Sampled every 60 s", {.stepS = 60}},
+                                            {.name = "Faults from the first sample", .startS = 0},
+                                            {.name = "30% of nodes fail at once", .startS = 900},
+                                            {.name = "70% of nodes fail at once", .faultyShare = 0.7, .startS = 900},
                                             {"One task a node", {.tasksPerNode = 1}},
                                             {"10 nodes", {.nodes = 10}},
                                             {"5 nodes", {.nodes = 5}},

@@ -106,7 +106,10 @@ private slots:
         };
         for (const Recording& recording : {Recording{}, Recording{.lostRows = 0.1, .staggered = true}}) {
             // Noise puts many alarms near their thresholds, where any use of later data would move them.
-            const PlantedFleet whole = plant(faultyPlan({.lengthS = 900, .noise = 0.2}, 0.6), recording);
+            PlantedFleet whole = plant(faultyPlan({.lengthS = 900, .noise = 0.2}, 0.6), recording);
+            // Some logics are rare, and come often enough to be compared only late.
+            for (qsizetype task = 0; task < whole.telemetry.taskLogics.size(); task += 5)
+                whole.telemetry.taskLogics[task] += QString("-rare-%1").arg(task % 67);
             const Evaluation full = evaluated(whole);
             QVERIFY(full.anomalies.size() >= 5 && full.stragglers.size() >= 5);
             std::vector<double> cutsS{full.stragglers[0].detectedS, full.stragglers[4].detectedS};

@@ -53,6 +53,22 @@ private slots:
         }
     }
 
+    void utilizationCountsCores()
+    {
+        const ReplayResult result = fair(batch({server(2), server(6)}, 2));
+        QCOMPARE(result.meanUtilization, 0.25);
+        QCOMPARE(result.utilizationSpread, std::sqrt(1.0 / 48));
+    }
+
+    void aSoundFleetIsNotDerated()
+    {
+        test::PlantedFleet planted = test::plant({.lengthS = 600});
+        planted.scenario.serverClasses[1].autoscale.capacity = 32;
+        const Findings found = examine(planted.fleet(), planted.scenario, Keep::Findings);
+        QCOMPARE(found.deratings.size(), 1);
+        QVERIFY(!found.proposal);
+    }
+
     void slotsOverloadWhatAllocationQueues()
     {
         for (const ReplayInput& input : {batch({server()}, 4, 2), batch({server()}, 4, 0.1, 500)}) {

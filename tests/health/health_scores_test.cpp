@@ -1,4 +1,4 @@
-#include "core/health/demand.h"
+#include "core/health/findings.h"
 #include "tests/health/planted_fleet.h"
 #include "tests/support/files.h"
 
@@ -157,6 +157,47 @@ private slots:
         COMPARE_NEAR(book.means(1, Resource::Cpu).quality.value(), 1, 1e-5);
         QVERIFY(!known(book.means(5, Resource::Cpu).quality.value()));
         QVERIFY(!known(book.means(6, Resource::Cpu).quality.value()));
+    }
+
+    void aTaskThatHardlyRunsSaysNothingOfItsProcessor()
+    {
+        Notebook book;
+        for (int i = 0; i < 4; ++i)
+            book.task(QString::number(i), "daemon", book.node("", {{NodeCounter::CpuIdlePct, 50}}),
+                      {{TaskCounter::CpuPct, i == 0 ? 0.2 : 20}, {TaskCounter::Ipc, i == 0 ? 0.1 : 1}});
+        QVERIFY(!known(book.means(0, Resource::Cpu).quality.value()));
+        QCOMPARE(book.means(1, Resource::Cpu).quality.value(), 1.0);
+    }
+
+    void aNodeGetsItsClassFromTelemetryThenHostsThenTheDefault()
+    {
+        Notebook book;
+        book.scenario.serverClasses = {{.name = "a", .health = {.hosts = {"[01]"}}},
+                                       {.name = "b", .health = {.hosts = {"1*", "2"}}},
+                                       {.name = "c"}};
+        book.scenario.health.defaultClass = "c";
+        for (int i = 0; i < 11; ++i)
+            book.node(i == 0 ? "b" : "", {{NodeCounter::CpuIdlePct, 50}});
+        const Fleet fleet = book.fleet();
+        QString classes;
+        for (const Node& node : fleet.nodes)
+            classes += fleet.classes[node.nodeClass].name;
+        QCOMPARE(classes, "babcccccccb");
+        book.scenario.serverClasses[0].health.hosts = {"[0"};
+        QVERIFY(test::errorOf([&] { book.fleet(); }).contains("server class a"));
+    }
+
+    void aKindThatMostlyHungDoesNotStallTheReplay()
+    {
+        Notebook book;
+        book.scenario.serverClasses = {{.name = "a", .health = {.cores = 4}}};
+        book.node("a", {{NodeCounter::CpuIdlePct, 100}});
+        for (const int step : {0, 1})
+            for (int i = 0; i < 3; ++i)
+                book.task(QString::number(i), "job", 0, {{TaskCounter::ProgressPct, step * (i == 0 ? 100 : 1e-4)}},
+                          10 * step);
+        const Replays replays = examine(book.fleet(), book.scenario, Keep::Everything).replays.value_or(Replays());
+        QVERIFY(replays.fair.makespanS > 10 && replays.fair.makespanS < 2001); // not 10 million
     }
 
     void aFaultLowersTheQualityOfItsOwnResource()

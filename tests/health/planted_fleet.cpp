@@ -110,11 +110,6 @@ void Marking::add(const PlantedFleet& planted)
                            anomaly.detectedS >= fault->startS &&
                            anomaly.detectedS <= fault->startS + fault->lengthS + 2 * planted.plan.stepS &&
                            reported.insert(anomaly.node).second;
-        if (!right)
-            fprintf(stderr, "DBG node %d cause %d at %g end %g | truth %d %g dup %d\n", anomaly.node,
-                    int(anomaly.cause), anomaly.detectedS, anomaly.endedS.value_or(-1),
-                    fault == truth.end() ? -1 : int(fault->cause), fault == truth.end() ? -1 : fault->startS,
-                    int(reported.count(anomaly.node)));
         ++(right ? faults.found : faults.falseAlarms);
         if (right)
             faults.delayS.add(anomaly.detectedS - fault->startS);

@@ -115,7 +115,7 @@ private slots:
         QCOMPARE(deratedCapacity({"server_classes[gen1].capacity=12", "server_classes[gen1].capacity_derating=0.75"}),
                  once);
         QVERIFY(std::abs(deratedCapacity({"server_classes[gen1].capacity=12"}) - once) < 0.2);
-        QVERIFY(deratedCapacity({"server_classes[gen1].capacity=8"}) > 7.7);
+        QVERIFY(answer("health", sampleFleet({"server_classes[gen1].capacity=8"})).proposals.empty());
     }
 
     void whatIsMissingIsSaidAndNotInvented()
@@ -160,6 +160,9 @@ private slots:
         const Report report = answer("health", {{"health", settings}}, Depth::Full);
         QTEST(measured(report, "scores"), "scores");
         QTEST(measured(report, "quality"), "quality");
+        QTEST(measured(report, "really_left"), "quality");
+        for (const QJsonValue node : report.json["nodes"].toArray())
+            QVERIFY(node["really_left"]["cpu"].toDouble() <= node["idle"].toDouble());
         QVERIFY(mentions(report, missing));
         QVERIFY(report.json["anomalies"].toArray().isEmpty());
         QVERIFY(isFinite(report));

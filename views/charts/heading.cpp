@@ -48,7 +48,10 @@ Heading::Heading(const Chart& chart, const Shapes& shapes, const Theme& theme, c
         m_entries.push_back({tr("and %1 more").arg(hidden), Qt::transparent});
     }
     for (int step = 0; !shapes.heat.isEmpty() && step <= 4; ++step) {
-        const QString value = display(std::lerp(shapes.heat.low, shapes.heat.high, step / 4.0), chart.color.unit);
+        const auto [low, high] = shapes.heat;
+        const QString value =
+            display(chart.color.logarithmic ? low * std::pow(high / low, step / 4.0) : std::lerp(low, high, step / 4.0),
+                    chart.color.unit);
         m_entries.push_back({step == 4 ? value + "  " + chart.color.label : value, Theme::heat(step / 4.0)});
     }
 }

@@ -91,15 +91,18 @@ void addHeatMap(Shapes& shapes, const Chart& chart, std::size_t index)
     const Layer& layer = chart.layers[index];
     include(shapes.heat, layer.cells, {});
     shapes.heat = {chart.color.low.value_or(shapes.heat.low), chart.color.high.value_or(shapes.heat.high)};
-    const double range = std::max(shapes.heat.high - shapes.heat.low, 1e-300);
+    const auto scaled = [&](double value) {
+        return chart.color.logarithmic ? std::log(std::max(value, shapes.heat.low) / shapes.heat.low)
+                                       : value - shapes.heat.low;
+    };
+    const double range = std::max(scaled(shapes.heat.high), 1e-300);
     const double halfWidth = closestSpacing(layer.x) / 2;
     const double halfHeight = closestSpacing(layer.y) / 2;
     const qsizetype columns = layer.x.size();
     for (qsizetype cell = 0; cell < std::min(layer.cells.size(), columns * layer.y.size()); ++cell) {
         if (!std::isfinite(layer.cells[cell]))
             continue;
-        const QColor color =
-            Theme::heat(std::round((layer.cells[cell] - shapes.heat.low) / range * heatLevels) / heatLevels);
+        const QColor color = Theme::heat(std::round(scaled(layer.cells[cell]) / range * heatLevels) / heatLevels);
         const double x = layer.x[cell % columns];
         const double y = layer.y[cell / columns];
         if (cell % columns > 0 && std::isfinite(layer.cells[cell - 1]) && shapes.tiles.back().color == color)
