@@ -76,6 +76,7 @@ Section bidSection(const Subject& subject)
     const std::vector<std::optional<Award>> awards = awardsOf(analysis.bids, analysis.chosen().sale);
     std::vector<double> counts(reasons.size());
     for (std::size_t index = 0; index < awards.size(); ++index) {
+        subject.progress.check();
         const Bid& bid = analysis.bids[index];
         const std::optional<Award>& award = awards[index];
         const Reason reason = reasonOf(analysis, index, award.has_value());

@@ -11,9 +11,12 @@ QString headlineOf(const Subject& subject, const std::vector<Measure>& measures)
     const Problem& problem = subject.problem;
     const Analysis& analysis = subject.analysis;
     const QStringList ways{tr("an online auction"), tr("a periodic auction"), tr("a fixed price")};
-    const QString pool = problem.settings.pool == PoolSource::IdleFleet
-                             ? tr("The idle fleet")
-                             : tr("A %1-unit pool").arg(display(problem.pool.peakUnits(), Quantity::Number));
+    const QString pool =
+        problem.settings.pool == PoolSource::IdleFleet
+            ? tr("The idle fleet")
+            : tr("A pool of %1")
+                  .arg(display(problem.pool.peakUnits(),
+                               {Quantity::Number, problem.pool.peakUnits() == 1 ? tr("unit") : tr("units")}));
     const QString bids = problem.isModelled()
                              ? counted(std::ssize(analysis.bids), tr("%1 modelled bid"), tr("%1 modelled bids"))
                              : counted(std::ssize(analysis.bids), tr("%1 bid"), tr("%1 bids"));
@@ -23,6 +26,16 @@ QString headlineOf(const Subject& subject, const std::vector<Measure>& measures)
         .arg(pool, measures.front().rangeText(analysis.chosen()),
              display(toSeconds(period.to - period.from), Quantity::Seconds), ways[static_cast<int>(analysis.mechanism)],
              served.rangeText(analysis.chosen()), bids);
+}
+
+QString basisOf(const Problem& problem)
+{
+    if (!problem.isModelled())
+        return tr("Replay of the bid table");
+    const int draws = problem.settings.model.draws;
+    const QString basis = draws == 1 ? tr("Simulation with modelled bids: one draw")
+                                     : tr("Simulation with modelled bids: the median of %1 draws").arg(draws);
+    return problem.hasRealMoney() ? basis : tr("%1, with money in mean values of a unit-hour").arg(basis);
 }
 
 QJsonObject totalsJson(const Totals& totals)
@@ -104,13 +117,13 @@ Report answerOf(const Problem& problem, const Analysis& analysis, bool detail)
     const std::vector<Measure> measures = headMeasures(subject);
     Report report{.title = tr("Auction"),
                   .headline = headlineOf(subject, measures),
-                  .basis = !problem.isModelled() ? tr("Replay of the bid table")
-                           : replay.draws.size() == 1
-                               ? tr("Simulation with modelled bids: one draw")
-                               : tr("Simulation with modelled bids: the median of %1 draws").arg(replay.draws.size()),
+                  .basis = basisOf(problem),
                   .notices = obstacleNotices(subject),
                   .risks = risksOf(subject),
                   .json = totalsJson(replay.totals)};
+
+    if (!problem.settings.reserve && analysis.terms.reserve == 0)
+        report.notices << tr("There is no reserve (auction.reserve), so a bid that meets no competition pays nothing.");
 
     QJsonObject ranges;
     for (const Measure& measure : measures) {
@@ -131,9 +144,9 @@ Report answerOf(const Problem& problem, const Analysis& analysis, bool detail)
     return report;
 }
 
-Report reportOf(const Problem& problem, const Analysis& analysis, bool detail)
+Report reportOf(const Problem& problem, const Analysis& analysis, bool detail, const Progress& progress)
 {
-    const Subject subject{problem, analysis};
+    const Subject subject{problem, analysis, progress};
     Report report = answerOf(problem, analysis, detail);
     report.sections = {mechanismSection(subject)};
     addTimeSection(subject, report);

@@ -9,6 +9,6 @@ namespace headroom::auction {
 Report answerOf(const Problem& problem, const Analysis& analysis, bool detail);
 
 // Also the sections and the tuned reserve, of an analysis whose mechanisms were compared.
-Report reportOf(const Problem& problem, const Analysis& analysis, bool detail);
+Report reportOf(const Problem& problem, const Analysis& analysis, bool detail, const Progress& progress);
 
 } // namespace headroom::auction

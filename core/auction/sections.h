@@ -8,6 +8,7 @@ namespace headroom::auction {
 struct Subject {
     const Problem& problem;
     const Analysis& analysis;
+    Progress progress;
 
     Unit money() const;
     Unit price() const; // for a unit-hour

@@ -21,6 +21,7 @@ std::vector<TypeSales> salesByType(const Subject& subject)
     Bundles bundles(subject.problem);
     std::vector<TypeSales> sales(types.size());
     for (std::size_t bid = 0; bid < awards.size(); ++bid) {
+        subject.progress.check();
         const std::vector<double>& counts = bundles.countsOf(subject.problem.log.jobs[bid]);
         const double weight = bundles.weightOf(counts);
         for (std::size_t type = 0; type < types.size(); ++type) {

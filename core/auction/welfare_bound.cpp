@@ -1,5 +1,6 @@
 #include "core/auction/welfare_bound.h"
 
+#include "core/auction/radix_sort.h"
 #include "core/base/linear_program.h"
 
 namespace headroom::auction {
@@ -37,8 +38,7 @@ std::vector<Nanos> slotBounds(const Book& book, const Progress& progress)
         edges.emplace_back(entry.latestStart + entry.length, -1);
     for (const CapacityStep& step : std::span(book.steps).subspan(1, book.steps.size() - 2))
         edges.emplace_back(step.from, 0);
-    std::ranges::sort(edges);
-    progress.check();
+    radixSort(edges, [](const auto& edge) { return edge.first + horizon; }, progress);
 
     std::vector<Nanos> times;
     std::size_t shares = 0;
@@ -66,6 +66,7 @@ Relaxation relax(const Book& book, const Progress& progress)
         relaxation.capacities.push_back(book.pool->unitHours({bounds[slot], bounds[slot + 1]}));
     std::size_t firstSlot = 0;
     for (const Moment& arrival : book.arrivals) {
+        progress.check();
         const Bid& bid = book.bids[book.entries[arrival.rank].bid];
         while (bounds[firstSlot + 1] <= bid.arrival)
             ++firstSlot;
@@ -81,13 +82,15 @@ Relaxation relax(const Book& book, const Progress& progress)
 }
 
 // The bound at these prices for a unit-hour. `booked` gets the unit-hours that the bids would buy in each slot.
-double boundAt(Relaxation& relaxation, const std::vector<double>& prices, std::vector<double>& booked)
+double boundAt(Relaxation& relaxation, const std::vector<double>& prices, std::vector<double>& booked,
+               const Progress& progress)
 {
     booked.assign(prices.size(), 0);
     double bound = 0;
     for (std::size_t slot = 0; slot < prices.size(); ++slot)
         bound += prices[slot] * relaxation.capacities[slot];
     for (const SlotClaim& claim : relaxation.claims) {
+        progress.check();
         const auto shares = std::span(relaxation.shares).subspan(claim.firstShare, claim.endShare - claim.firstShare);
         std::ranges::sort(shares, {}, [&](const SlotShare& share) { return prices[share.slot]; });
         const auto buy = [&](auto take) {
@@ -135,7 +138,7 @@ std::optional<double> solvedBound(Relaxation& relaxation, double totalValue, con
         prices.push_back(capacity > 0 ? std::max(0.0, -solution.duals[slot]) * totalValue / capacity : 0);
     }
     std::vector<double> booked;
-    return boundAt(relaxation, prices, booked);
+    return boundAt(relaxation, prices, booked, progress);
 }
 
 // Subgradient descent with shrinking steps, each in proportion to the slot's price.
@@ -151,7 +154,7 @@ double adjustedBound(Relaxation& relaxation, double totalValue, const Progress& 
     double least = totalValue;
     for (int pass = 0; pass < adjustingPasses; ++pass) {
         progress.report(static_cast<double>(pass) / adjustingPasses);
-        least = std::min(least, boundAt(relaxation, prices, booked));
+        least = std::min(least, boundAt(relaxation, prices, booked, progress));
         const double step = 0.5 * std::pow(0.02, static_cast<double>(pass) / adjustingPasses);
         for (std::size_t slot = 0; slot < prices.size(); ++slot) {
             const double capacity = relaxation.capacities[slot];

@@ -22,6 +22,7 @@ QJsonArray instancesJson(const Problem& problem, const Result& result);
 std::vector<std::size_t> picturedIntervals(const Problem& problem);
 
 // `outcomes` has each algorithm once, that of the problem's settings first.
-void addSections(Report& report, const Problem& problem, const std::vector<Outcome>& outcomes, const Costs& costs);
+void addSections(Report& report, const Problem& problem, const std::vector<Outcome>& outcomes, const Costs& costs,
+                 const Progress& progress);
 
 } // namespace headroom::autoscale

@@ -15,8 +15,8 @@ constexpr double coarseUnit = 0.5;
 
 QString headline(const Problem& problem, const Result& result)
 {
-    const QString servers = tr("On average %1 of %2 are on, and %3 of the demand is served")
-                                .arg(display(std::round(result.meanActive * 10) / 10, Quantity::Number),
+    const QString servers = tr("Autoscaling runs %1 of %2 on average and serves %3 of the demand")
+                                .arg(display(result.meanActive, Quantity::Number),
                                      counted(std::llround(fleetSize(result)), tr("%1 server"), tr("%1 servers")),
                                      display(result.satisfaction, Quantity::Share));
     if (!knowsPower(problem))
@@ -103,9 +103,17 @@ void addShortfall(Report& report, const Problem& problem, const Result& result)
 void addCaveats(Report& report, const Problem& problem, const Result& result, const Costs& costs)
 {
     QStringList powerless;
-    for (const Pool& pool : problem.pools)
+    QStringList uncounted;
+    for (const Pool& pool : problem.pools) {
         if (pool.count != 0 && pool.power.watts.empty())
             powerless << pool.name;
+        if (!pool.count)
+            uncounted << pool.name;
+    }
+    if (!uncounted.isEmpty())
+        report.notices
+            << tr("The count is not set for %1, so the fleet is taken to be the most servers that were on at once.")
+                   .arg(listed(uncounted));
     if (!powerless.isEmpty())
         report.notices
             << tr("Energy, money and CO2 are left out: power.watts is not set for %1.").arg(listed(powerless));

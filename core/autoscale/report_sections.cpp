@@ -170,16 +170,21 @@ Attachment intervalsFile(const Problem& problem, const Result& result)
 
 } // namespace
 
-void addSections(Report& report, const Problem& problem, const std::vector<Outcome>& outcomes, const Costs& costs)
+void addSections(Report& report, const Problem& problem, const std::vector<Outcome>& outcomes, const Costs& costs,
+                 const Progress& progress)
 {
+    const auto add = [&](Section section) {
+        report.sections.push_back(std::move(section));
+        progress.check();
+    };
     const Result& result = outcomes.front().result;
-    report.sections.push_back(serversSection(problem, result));
+    add(serversSection(problem, result));
     if (knowsPower(problem))
-        report.sections.push_back(powerSection(problem, result, costs));
-    report.sections.push_back(changesSection(problem, result));
-    report.sections.push_back(layoutSection(problem, result));
-    report.sections.push_back(algorithmsSection(problem, outcomes, costs));
-    report.sections.push_back(applicationsSection(problem, result));
+        add(powerSection(problem, result, costs));
+    add(changesSection(problem, result));
+    add(layoutSection(problem, result));
+    add(algorithmsSection(problem, outcomes, costs));
+    add(applicationsSection(problem, result));
     if (problem.intervals <= mostExportedIntervals)
         report.attachments.push_back(intervalsFile(problem, result));
 }

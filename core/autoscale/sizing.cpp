@@ -2,6 +2,7 @@
 
 #include "core/autoscale/power.h"
 #include "core/base/error.h"
+#include "core/report/unit.h"
 
 #include <algorithm>
 #include <cmath>
@@ -94,9 +95,12 @@ std::vector<Units> Sizing::loads(std::size_t interval, const std::vector<double>
     for (const int app : apps)
         total += unitsOf(app);
     if (!std::isfinite(total) || serversFor(total, m_stocks, &Stock::units) > mostServers)
-        throw Error(tr("The demand takes more than %1 servers, the most that autoscale replays. Check that the "
-                       "servers' capacity is in the unit of the demand, or give the demand a scale.")
-                        .arg(mostServers));
+        throw Error(
+            tr("The demand takes more than %1 servers, the most that autoscale replays; the largest is that of \"%2\". "
+               "Check that the "
+               "servers' capacity is in the unit of the demand, give the demand a scale, or pick series with member.")
+                .arg(display(1.0 * mostServers, Quantity::Count),
+                     m_problem.applications[std::ranges::max(apps, {}, unitsOf)].name));
 
     // Rounding the running sum, not each load, keeps the total exact.
     const double share = total > m_fleetUnits ? m_fleetUnits / total : 1;

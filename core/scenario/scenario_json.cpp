@@ -58,9 +58,9 @@ std::vector<qsizetype> chosenItems(const QJsonArray& items, const PathStep& step
 QJsonValue memberOf(const QJsonObject& object, const Field& field)
 {
     const QJsonValue value = object.value(field.key);
-    return !value.isArray() && field.type == Field::Type::Records && !field.fallback.toArray().isEmpty()
-               ? field.fallback
-               : value;
+    const bool isLeftOut = value.isUndefined() || value.isNull();
+    return isLeftOut && field.type == Field::Type::Records && !field.fallback.toArray().isEmpty() ? field.fallback
+                                                                                                  : value;
 }
 
 // A trace that is given by name alone is short for an object.

@@ -81,7 +81,7 @@ Report runAuction(const StudyRun& run)
     if (run.preview)
         run.preview(withNotices(auction::answerOf(problem, analysis, false)));
     auction::compareMechanisms(problem, analysis, run.progress.part(answered, 1));
-    return withNotices(auction::reportOf(problem, analysis, run.detail));
+    return withNotices(auction::reportOf(problem, analysis, run.detail, run.progress));
 }
 
 } // namespace

@@ -77,7 +77,7 @@ Report runAutoscale(const StudyRun& run)
     if (run.detail)
         report.json["instances"] = autoscale::instancesJson(problem, outcomes.front().result);
     if (run.depth == Depth::Full)
-        autoscale::addSections(report, problem, outcomes, run.scenario.costs);
+        autoscale::addSections(report, problem, outcomes, run.scenario.costs, run.progress);
     return report;
 }
 

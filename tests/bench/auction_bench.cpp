@@ -34,27 +34,33 @@ JobLog steadyJobs(int count, double load, const std::vector<double>& sizes)
     return log;
 }
 
-Problem problemOf(const JobLog& log, double capacity, double graceS = BidModel().graceS)
+Problem problemOf(const JobLog& log, double capacity)
 {
-    Problem problem{.log = log, .origin = log.jobs.front().submit, .pool = fixedPool(capacity)};
-    problem.settings.model.graceS = graceS;
-    return problem;
+    return {.log = log, .origin = log.jobs.front().submit, .pool = fixedPool(capacity)};
 }
 
 // Ranking, replay and exact payments, at no reserve: the slowest, as a reserve ends forks early.
-Timing timeOnline(const QString& what, const Problem& problem, const std::optional<Timing>& usual = {})
+Timing timeExact(const Problem& problem, int runs)
 {
     const std::vector<Bid> bids = bidsOf(problem);
-    const Timing timing =
-        measure([&] { sellOnline(makeBook(bids, problem.pool, Mechanism::Online), 0); }, usual ? 1 : 5);
-    print(what, timing);
-    if (usual)
-        print("  against the usual, in processor time", timing.cpuS / usual->cpuS, "times");
-    return timing;
+    return measure([&] { sellOnline(makeBook(bids, problem.pool, Mechanism::Online), 0); }, runs);
 }
 
-void timeUsual(const QString& name, const Problem& problem, const Timing& exact)
+// With bids that will wait this many hours, beside the 0 to 3 times their length that all will.
+void timeOverload(const QString& name, const JobLog& log, double capacity, int graceH, const Timing& usual)
 {
+    Problem problem = problemOf(log, capacity);
+    problem.settings.model.graceS = graceH * secondsPerHour;
+    const Timing timing = timeExact(problem, 1);
+    print(QString("%1, with %2 h of grace").arg(name).arg(graceH), timing);
+    print("  against the usual, in processor time", timing.cpuS / usual.cpuS, "times");
+}
+
+// Returns the time of the exact payments.
+Timing timeUsual(const QString& name, const Problem& problem)
+{
+    const Timing exact = timeExact(problem, 5);
+    print(QString("%1, %2 jobs: exact payments").arg(name).arg(problem.log.jobs.size()), exact);
     const std::vector<Bid> bids = bidsOf(problem);
     const Book book = makeBook(bids, problem.pool, Mechanism::Online);
     const Sale sale = sellOnline(book, 0);
@@ -82,33 +88,27 @@ void timeUsual(const QString& name, const Problem& problem, const Timing& exact)
         compareMechanisms(problem, analysis);
     };
     print(name + ": three mechanisms, five draws, bound and tuning", measure(study, 1));
+    return exact;
 }
 
 void timeThunder(const QString& path)
 {
     const Trace thunder = importTrace({path});
-    const Problem problem = problemOf(thunder.jobs, thunderProcessors);
-    const Timing usual =
-        timeOnline(QString("LLNL-Thunder, %1 jobs: exact payments").arg(thunder.jobs.jobs.size()), problem);
-    timeUsual("LLNL-Thunder", problem, usual);
-    for (const int days : {1, 7})
-        timeOnline(QString("LLNL-Thunder on a quarter of its processors, waiting %1 h more").arg(24 * days),
-                   problemOf(thunder.jobs, thunderProcessors / 4, days * secondsPerDay), usual);
+    const Timing usual = timeUsual("LLNL-Thunder", problemOf(thunder.jobs, thunderProcessors));
+    for (const int graceH : {1, 6, 24, 168})
+        timeOverload("LLNL-Thunder on a quarter of its processors", thunder.jobs, thunderProcessors / 4, graceH, usual);
 }
 
 void timeGenerated()
 {
     const JobLog calm = steadyJobs(thunderJobs, 0.9, {1, 2, 4});
-    const Timing usual = timeOnline("Generated, as many jobs, load 0.9: exact payments", problemOf(calm, 256));
-    timeUsual("Generated", problemOf(calm, 256), usual);
+    const Timing usual = timeUsual("Generated at load 0.9", problemOf(calm, 256));
     const JobLog large = steadyJobs(10 * thunderJobs, 0.9, {1, 2, 4});
-    timeOnline("Generated, ten times as many", problemOf(large, 256), usual);
+    print("Generated, ten times as many", timeExact(problemOf(large, 256), 1));
 
     const JobLog overload = steadyJobs(thunderJobs, 2, {1, 2, 4});
-    timeOnline("Generated, load 2, waiting 24 h more", problemOf(overload, 256, secondsPerDay), usual);
-    timeOnline("Generated, load 2, waiting a year", problemOf(overload, 256, 365 * secondsPerDay), usual);
-    const JobLog alike = steadyJobs(thunderJobs, 2, {4});
-    timeOnline("Generated, load 2, one size, waiting 24 h more", problemOf(alike, 256, secondsPerDay), usual);
+    for (const int graceH : {1, 6, 24, 8760})
+        timeOverload("Generated at load 2", overload, 256, graceH, usual);
 }
 
 } // namespace

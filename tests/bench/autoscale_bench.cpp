@@ -58,6 +58,7 @@ int main()
                                   {.serverSlots = 8, .demandRatio = 0.7, .halving = true}};
     for (const Protocol& protocol : protocols)
         printQuality(protocol);
+    printQuality({.serverSlots = 8, .demandRatio = 0.125}); // units and slots run out together
     bench::print("The paper's decision at 10000 by 10000 (Python), at most", 4000, "ms");
     for (Protocol protocol : protocols) {
         protocol.size = 10'000;

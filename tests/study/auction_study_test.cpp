@@ -123,6 +123,7 @@ private slots:
         const Report unknown = runBids(table);
         QVERIFY(!findFigure(unknown, "profit"));
         QCOMPARE(unknown.json["reserve"].toDouble(), 0.0);
+        QCOMPARE(unknown.notices.filter("no reserve").size(), 1);
         QCOMPARE(unknown.notices.filter("Profit is left out").size(), 1);
 
         const Report derived = run(R"({"server_classes": [{"name": "s", "vm_units": 4, "power": {"watts": [100, 300]}}],

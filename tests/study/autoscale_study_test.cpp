@@ -72,6 +72,7 @@ private slots:
         const Report free = reportWith({"costs.per_kwh="});
         QVERIFY(!findFigure(free, "money_saved"));
         QVERIFY(free.notices.join(' ').contains("costs.per_kwh"));
+        QVERIFY(reportWith({"server_classes.count="}).notices.join(' ').contains("count is not set for host"));
         const Report powerless = reportWith({"server_classes.power="});
         QVERIFY(!findFigure(powerless, "energy_saved_kwh") && !powerless.json.contains("energy_kwh"));
         QVERIFY(powerless.notices.join(' ').contains("power.watts is not set for host"));
@@ -100,6 +101,7 @@ private slots:
         QVERIFY(test::errorOf([] { reportWith({"server_classes.slots="}); }).contains("slots"));
         QVERIFY(test::errorOf([] { reportWith({"server_classes.capacity="}); }).contains("capacity"));
         QVERIFY(test::errorOf([] { reportWith({"server_classes.power.watts=100"}); }).contains("two values"));
+        QVERIFY(test::errorOf([] { reportWith({"server_classes.count=", "demand.scale=1e6"}); }).contains("\"web\""));
     }
 
     void thePictureShowsTheServedLoad()
