@@ -1,11 +1,13 @@
-// Exact r-b curves of generated requests, beside a replay on a grid of rates.
+// Exact r-b curves of generated and recorded requests, beside a replay on a grid of rates.
 
 #include "core/base/parallel.h"
 #include "core/curve/curve.h"
 #include "core/curve/curve_cache.h"
 #include "core/curve/stretch.h"
+#include "core/trace/import.h"
 #include "tests/bench/measure.h"
 #include "tests/curve/traffic.h"
+#include "tests/support/files.h"
 
 #include <sys/resource.h>
 
@@ -70,6 +72,24 @@ void gridBaseline()
     print("Largest relative difference between the two", worst, "");
 }
 
+void recordedTraces()
+{
+    const QString folder = recordedPath("storage-tier/traces");
+    if (!QFileInfo::exists(folder))
+        return;
+    const Trace trace = importTrace({folder});
+    double seconds = 0;
+    for (const RequestStream& stream : trace.streams) {
+        const Requests requests = unpack(stream);
+        const std::vector<double> work = StageCost().work(requests);
+        seconds += measure([&] { curveOf(requests.time, work); }).cpuS;
+    }
+    printPace(QString("Exact curves, %1 recorded traces of %2 requests in all, one core")
+                  .arg(trace.streams.size())
+                  .arg(trace.info.rows),
+              trace.info.rows, seconds);
+}
+
 void storedTrace()
 {
     constexpr std::size_t count = 10'000'000;
@@ -105,6 +125,7 @@ int main()
         printPace(QString("Exact curve, %1, one core").arg(name), count,
                   measure([&] { curveOf(requests.time, work); }).cpuS);
     }
+    recordedTraces();
     gridBaseline();
     storedTrace();
 }

@@ -115,8 +115,6 @@ void timePage(const QString& what, Trace trace)
 void timeImport()
 {
     Driver driver;
-    driver.trigger("New Project");
-    driver.goTo("Traces");
     const QString path = driver.scratch().write("many.csv", requestsCsv(10'000));
     timeAction(driver, "Import of 10,000 workloads: preview", [&] { driver.window().openPaths({path}); });
     timeAction(driver, "Import of 10,000 workloads: read, add to the scenario and sum up",

@@ -130,7 +130,7 @@ std::vector<ImportedTrace> readBatches(ImportBatches& batches, const Progress& p
     return imported;
 }
 
-void commitImport(Project& project, ImportedTrace& imported, const std::optional<TraceUse>& use)
+Report commitImport(Project& project, ImportedTrace imported, const std::optional<TraceUse>& use)
 {
     StoredTrace& trace = imported.trace;
     if (imported.replaces.isEmpty()) {
@@ -151,6 +151,7 @@ void commitImport(Project& project, ImportedTrace& imported, const std::optional
                 imported.quality.risks << tr("In \"%1\" it takes the place of \"%2\".").arg(scenario.name(), name);
         }
     }
+    return std::move(imported.quality);
 }
 
 } // namespace headroom

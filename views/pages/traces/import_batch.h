@@ -39,7 +39,8 @@ struct TraceUse {
     double sloMs = 0;
 };
 
-// Adds the trace to the project, or replaces one. Its name and notices are brought up to date.
-void commitImport(Project& project, ImportedTrace& imported, const std::optional<TraceUse>& use);
+// Adds the trace to the project, or replaces one. Returns its quality, titled with the name that it got, and with what
+// the import changed as risks.
+Report commitImport(Project& project, ImportedTrace imported, const std::optional<TraceUse>& use);
 
 } // namespace headroom

@@ -21,13 +21,12 @@ namespace {
 constexpr auto importChannel = "import";
 constexpr int importBarSteps = 1000;
 
-QWidget* makeQualitySummary(const std::vector<ImportedTrace>& imported)
+QWidget* makeQualitySummary(std::vector<Report> summaries)
 {
     auto* tabs = new QTabWidget;
     tabs->setTabBarAutoHide(true);
     tabs->setDocumentMode(true);
-    for (const ImportedTrace& each : imported) {
-        Report report = each.quality;
+    for (Report& report : summaries) {
         std::ranges::transform(report.notices, report.notices.begin(), inDialogTerms);
         report.headline = tr("Imported \"%1\": %2").arg(report.title, report.headline);
         // What was assumed or changed comes before what is in the trace.
@@ -35,8 +34,8 @@ QWidget* makeQualitySummary(const std::vector<ImportedTrace>& imported)
             report.basis += '\n' + notes.mid(0, 3).join('\n');
         auto* view = new ReportView;
         view->widget()->layout()->setContentsMargins(0, 4, 0, 0);
+        tabs->addTab(view, plainCaption(report.title));
         view->setReport(std::make_shared<const Report>(std::move(report)));
-        tabs->addTab(view, plainCaption(each.quality.title));
     }
     return tabs;
 }
@@ -57,6 +56,7 @@ public:
         m_column->addLayout(makeFooter());
         showProblem({});
         connect(m_setup, &ImportSetup::previewed, this, &ImportDialog::follow);
+        connect(&workspace, &Workspace::changed, this, [this] { m_projectChanged = true; });
         const int line = fontMetrics().height();
         resize(QSize(70 * line, 37 * line).boundedTo(screen()->availableSize()));
         open();
@@ -207,16 +207,28 @@ private:
                            .cancelled = [this] { setBusy(false); }});
     }
 
-    void commit(std::vector<ImportedTrace> imported, const std::optional<TraceUse>& use)
+    // On a copy and in the background, as a scenario may gain thousands of workloads. Should other work change the
+    // project meanwhile, it starts over.
+    void commit(const std::vector<ImportedTrace>& imported, const std::optional<TraceUse>& use)
     {
-        m_workspace.edit(windowTitle(), [&](Project& project) {
-            for (ImportedTrace& each : imported)
-                commitImport(project, each, use);
+        m_projectChanged = false;
+        start(tr("Adding"), [=, this, project = m_workspace.project()](const Progress&) mutable {
+            std::vector<Report> summaries;
+            for (const ImportedTrace& each : imported)
+                summaries.push_back(commitImport(project, each, use));
+            return [=, this]() mutable {
+                m_projectChanged ? commit(imported, use) : finish(project, std::move(summaries));
+            };
         });
+    }
+
+    void finish(const Project& edited, std::vector<Report> summaries)
+    {
+        m_workspace.edit(windowTitle(), [&](Project& project) { project = edited; });
         m_workspace.cancel("importPreview");
         for (QWidget* widget : std::initializer_list<QWidget*>{m_setup, m_use, m_sloRow, m_step, m_progress, m_buttons})
             widget->hide();
-        m_column->insertWidget(0, makeQualitySummary(imported), 1);
+        m_column->insertWidget(0, makeQualitySummary(std::move(summaries)), 1);
         auto* done = new PrimaryButton(tr("Done"));
         m_column->addWidget(done, 0, Qt::AlignRight);
         connect(done, &QPushButton::clicked, this, &QDialog::accept);
@@ -226,6 +238,7 @@ private:
 
     Workspace& m_workspace;
     ImportSetup* m_setup;
+    bool m_projectChanged = false;
     QVBoxLayout* m_column = new QVBoxLayout(this);
     QLabel* m_problem = plainLabel({});
     QCheckBox* m_use = new QCheckBox;

@@ -6,7 +6,6 @@
 #include <QBoxLayout>
 #include <QLineEdit>
 #include <QScopedValueRollback>
-#include <QSortFilterProxyModel>
 #include <QStandardItemModel>
 
 namespace headroom {
@@ -36,89 +35,71 @@ TraceList::TraceList(QWidget* parent)
     : QWidget(parent),
       m_filter(new QLineEdit),
       m_tree(new EntryTree(tr("Traces"))),
-      m_model(new QStandardItemModel(this)),
-      m_shown(new QSortFilterProxyModel(this))
+      m_model(new QStandardItemModel(this))
 {
-    m_shown->setSourceModel(m_model);
-    m_shown->setFilterCaseSensitivity(Qt::CaseInsensitive);
-    m_shown->setRecursiveFilteringEnabled(true);
-    m_shown->setAutoAcceptChildRows(true);
-
     m_filter->setObjectName("traceFilter");
     m_filter->setPlaceholderText(tr("Filter"));
     m_filter->setAccessibleName(tr("Filter traces and their members"));
     m_filter->setClearButtonEnabled(true);
     m_tree->setObjectName("traceTree");
-    m_tree->setModel(m_shown);
+    m_tree->setModel(m_model);
     m_tree->setSelectionMode(QAbstractItemView::ExtendedSelection);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_filter);
     layout->addWidget(m_tree);
-    connect(m_filter, &QLineEdit::textChanged, this, &TraceList::filter);
+    connect(m_filter, &QLineEdit::textChanged, this, &TraceList::fill);
     connect(m_tree->selectionModel(), &QItemSelectionModel::selectionChanged, this, &TraceList::readPicks);
 }
 
 void TraceList::setTraces(const std::vector<StoredTrace>& traces)
 {
-    QList<std::pair<QString, QByteArray>> listed;
+    std::vector<Entry> entries;
     for (const StoredTrace& trace : traces)
-        listed.emplace_back(trace.name, trace.info.hash);
-    if (listed == m_listed)
+        entries.push_back({trace.name, contentsOf(trace.info), trace.info.members});
+    if (entries == m_entries)
         return;
-    const auto [changed, was] = std::ranges::mismatch(listed, m_listed);
-    if (!m_listed.isEmpty() && changed != listed.end() && listed.size() >= m_listed.size() &&
-        (was == m_listed.end() || was->first != changed->first)) {
-        m_picks = {{changed->first, {}}};
+    const auto [changed, was] = std::ranges::mismatch(entries, m_entries, {}, &Entry::name, &Entry::name);
+    if (!m_entries.empty() && changed != entries.end() && entries.size() >= m_entries.size()) {
+        m_picks = {{changed->name, {}}};
+        const QSignalBlocker untilFilled(m_filter);
         m_filter->clear();
     }
-    m_listed = listed;
+    m_entries = std::move(entries);
 
-    const QScopedValueRollback rearranging(m_rearranging, true);
-    fill(traces);
-    std::erase_if(m_picks, [&](const Pick& pick) { return !indexOfPick(*m_model, pick).isValid(); });
-    if (m_picks.empty() && !traces.empty())
-        m_picks = {{traces.front().name, {}}};
-    showPicks();
+    std::erase_if(m_picks, [&](const Pick& pick) {
+        const auto entry = std::ranges::find(m_entries, pick.trace, &Entry::name);
+        return entry == m_entries.end() || !(pick.member.isEmpty() || entry->members.contains(pick.member));
+    });
+    if (m_picks.empty() && !m_entries.empty())
+        m_picks = {{m_entries.front().name, {}}};
+    fill();
 }
 
-void TraceList::fill(const std::vector<StoredTrace>& traces)
+// Starting afresh is far quicker than moving thousands of scattered rows in and out.
+void TraceList::fill()
 {
-    m_shown->setSourceModel(nullptr);
+    const QScopedValueRollback rearranging(m_rearranging, true);
+    const QString filter = m_filter->text();
     m_model->clear();
-    for (const StoredTrace& trace : traces) {
-        auto* item = new QStandardItem(trace.name);
-        item->setData(contentsOf(trace.info), EntryTree::detailRole);
-        if (trace.info.members.size() > 1) {
-            for (const QString& member : trace.info.members)
-                item->appendRow(new QStandardItem(member));
-        }
+    for (const auto& [name, contents, members] : m_entries) {
+        const bool isNamed = name.contains(filter, Qt::CaseInsensitive);
+        const QStringList found = isNamed ? members : members.filter(filter, Qt::CaseInsensitive);
+        if (!isNamed && found.isEmpty())
+            continue;
+        auto* item = new QStandardItem(name);
+        item->setData(contents, EntryTree::detailRole);
+        for (const QString& member : members.size() > 1 ? found : QStringList())
+            item->appendRow(new QStandardItem(member));
         m_model->appendRow(item);
-    }
-    m_shown->setSourceModel(m_model);
-}
-
-void TraceList::filter(const QString& text)
-{
-    // Starting afresh is far quicker than moving thousands of scattered rows in and out.
-    const QScopedValueRollback rearranging(m_rearranging, true);
-    m_shown->setSourceModel(nullptr);
-    m_shown->setFilterFixedString(text);
-    m_shown->setSourceModel(m_model);
-    if (!text.isEmpty())
-        m_tree->expandAll();
-    showPicks();
-}
-
-void TraceList::showPicks()
-{
-    for (const Pick& pick : m_picks) {
-        const QModelIndex index = indexOfPick(*m_shown, pick);
         // One trace's members must not push the other traces out of sight unasked.
-        if (index.parent().isValid() || m_listed.size() == 1)
-            m_tree->expand(index.parent().isValid() ? index.parent() : index);
-        m_tree->selectionModel()->setCurrentIndex(index, QItemSelectionModel::Select | QItemSelectionModel::Rows);
+        m_tree->setExpanded(item->index(), !isNamed || m_entries.size() == 1);
+    }
+    for (const Pick& pick : m_picks) {
+        const QModelIndex index = indexOfPick(*m_model, pick);
+        m_tree->expand(index.parent());
+        m_tree->selectionModel()->setCurrentIndex(index, QItemSelectionModel::Select);
     }
 }
 
@@ -130,7 +111,7 @@ void TraceList::readPicks()
     std::vector<Pick> picks;
     for (const QItemSelectionRange& range : m_tree->selectionModel()->selection()) {
         for (int row = range.top(); row <= range.bottom() && picks.size() < mostPicks; ++row)
-            picks.push_back(pickAt(m_shown->index(row, 0, range.parent())));
+            picks.push_back(pickAt(m_model->index(row, 0, range.parent())));
     }
     if (!picks.empty() && picks != m_picks) {
         m_picks = std::move(picks);

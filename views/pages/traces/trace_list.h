@@ -5,7 +5,6 @@
 #include <QWidget>
 
 class QLineEdit;
-class QSortFilterProxyModel;
 class QStandardItemModel;
 class QTreeView;
 
@@ -34,16 +33,21 @@ signals:
     void picked();
 
 private:
-    void fill(const std::vector<StoredTrace>& traces);
-    void filter(const QString& text);
-    void showPicks();
+    struct Entry {
+        QString name;
+        QString contents;
+        QStringList members;
+
+        bool operator==(const Entry&) const = default;
+    };
+
+    void fill();
     void readPicks();
 
     QLineEdit* m_filter;
     QTreeView* m_tree;
     QStandardItemModel* m_model;
-    QSortFilterProxyModel* m_shown;
-    QList<std::pair<QString, QByteArray>> m_listed; // each trace's name and hash
+    std::vector<Entry> m_entries;
     std::vector<Pick> m_picks;
     bool m_rearranging = false;
 };
