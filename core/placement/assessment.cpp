@@ -73,6 +73,7 @@ Assessment assess(const Problem& problem, CurveCache& curves, const Progress& pr
     found.chosen.plan =
         place(problem, curves, progress.part(0, 0.4), preview ? PlanListener(showPlan) : PlanListener());
     found.searching = false;
+    show();
 
     for (const LimitRule rule : {LimitRule::MeanAndAHalf, LimitRule::Knee, LimitRule::Optimal}) {
         Alternative baseline{Assurance::Guaranteed, rule, Search::FirstFit};

@@ -106,10 +106,20 @@ private slots:
         QVERIFY(freshPlan(problem).servers.size() > 21);
     }
 
+    void bestCopesWithTenantsThatTakeHalfAServer()
+    {
+        for (std::uint64_t seed = 1; seed <= 6; ++seed) {
+            Problem problem = randomTier(seed, 14);
+            problem.settings.margin = 3;
+            const Plan best = freshPlan(problem);
+            QCOMPARE(double(best.servers.size()), cheapestPartition(problem, placedSet(best)));
+        }
+    }
+
     void planIsTheSameOnAnyNumberOfThreads()
     {
         Problem problem = randomTier(2, 100);
-        problem.settings.margin = 1.5;
+        problem.settings.margin = 3;
         const int threads = threadCount();
         setThreadCount(1);
         const Plan alone = freshPlan(problem);

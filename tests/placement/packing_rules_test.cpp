@@ -87,7 +87,7 @@ private slots:
 
     void mixCostsWhatTheCheapestPartitionDoes()
     {
-        for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+        for (std::uint64_t seed = 1; seed <= 40; ++seed) {
             Problem problem = randomTier(seed, 7);
             problem.classes.push_back(randomServerClass(1000 + seed, "other"));
             problem.classes[0].price = 100;

@@ -3,16 +3,21 @@
 namespace headroom::placement {
 namespace {
 
-// A figure that falls or rises geometrically with the heat.
+// A figure that goes geometrically from its cold value to its hot one. Those suit servers of six or more tenants; fewer
+// and larger ones are harder to move, and the figure grows by a power of their size.
 struct ByHeat {
     double cold;
     double hot;
+    double power;
 
-    double at(double heat) const { return cold * std::pow(hot / cold, heat); }
+    double at(double heat, double tenantsPerHost) const
+    {
+        return cold * std::pow(hot / cold, heat) * std::pow(std::max(1.0, 6 / tenantsPerHost), power);
+    }
 };
 
-constexpr ByHeat temperatures{0.0003, 0.002}; // in units of load
-constexpr ByHeat penalties{3, 0.012};
+constexpr ByHeat temperatures{0.0003, 0.002, 3}; // in units of load
+constexpr ByHeat penalties{3, 0.012, 1.5};
 
 // How many tenants each of two servers gives up, and how often.
 constexpr std::array<std::array<std::size_t, 2>, 16> shapes{{{1, 0},
@@ -32,7 +37,6 @@ constexpr std::array<std::array<std::size_t, 2>, 16> shapes{{{1, 0},
                                                              {2, 2},
                                                              {2, 2}}};
 constexpr double shareOnOverloaded = 0.3; // of the exchanges that are tried
-constexpr double reliefOfRow = 0.1;       // a guess at the load that goes with a row, for each unit of its price
 constexpr std::int64_t effortOfTry = 10;
 constexpr double noCutoff = std::numeric_limits<double>::infinity();
 
@@ -46,7 +50,7 @@ double nextUrgency(const Host& host)
 {
     if (!host.overloaded())
         return std::max(1.0, 0.95 * host.urgency);
-    return std::min(1.2 * host.urgency, std::max(3.0, 0.02 / (host.load - 1)));
+    return std::min(1.2 * host.urgency, std::max(6.0, 0.02 / (host.load - 1)));
 }
 
 double loadCosting(const Host& host, double cost)
@@ -55,6 +59,14 @@ double loadCosting(const Host& host, double cost)
 }
 
 } // namespace
+
+std::int64_t tenantsOn(std::span<const Host> hosts)
+{
+    std::int64_t tenants = 0;
+    for (const Host& host : hosts)
+        tenants += std::ssize(host.bin.tenants);
+    return tenants;
+}
 
 Annealer::Annealer(const Fleet& fleet, const GuaranteeJudge& judge, Random random, const Progress& progress)
     : m_fleet(fleet), m_judge(judge), m_random(random), m_solver(progress)
@@ -98,12 +110,12 @@ void Annealer::updateReliefs(Host& host)
     host.reliefs.clear();
     for (const std::size_t tenant : host.bin.tenants)
         host.reliefs.push_back(weightOf(footprintOf(tenant), host.prices));
-    // The last tenant of a priced SLO takes its row with it.
+    // The last tenant of a priced SLO takes its row with it; what that saves is a guess.
     const auto sloOf = [&](std::size_t tenant) { return footprintOf(tenant).sloS; };
     for (const Price& price : host.prices)
         if (std::ranges::count(host.bin.tenants, price.sloS, sloOf) == 1)
             host.reliefs[std::ranges::find(host.bin.tenants, price.sloS, sloOf) - host.bin.tenants.begin()] +=
-                reliefOfRow * price.share;
+                price.share / static_cast<double>(host.reliefs.size());
     m_effort += effortOfTry * std::ssize(host.reliefs) / 2;
 }
 
@@ -228,11 +240,12 @@ void Annealer::tryExchange(Host& one, Host& other, double temperature)
 
 void Annealer::anneal(std::span<Host> hosts, double heat, std::int64_t effort)
 {
+    const double tenantsPerHost = static_cast<double>(tenantsOn(hosts)) / static_cast<double>(hosts.size());
     for (Host& host : hosts) {
         host.urgency = nextUrgency(host);
-        host.penalty = host.urgency * penalties.at(heat);
+        host.penalty = host.urgency * penalties.at(heat, tenantsPerHost);
     }
-    const double temperature = temperatures.at(heat);
+    const double temperature = temperatures.at(heat, tenantsPerHost);
     const std::int64_t end = this->effort() + effort;
     while (this->effort() < end) {
         std::size_t one = m_random.below(hosts.size());

@@ -18,6 +18,8 @@ struct Host {
     bool overloaded() const { return load > fullLoad; }
 };
 
+std::int64_t tenantsOn(std::span<const Host> hosts);
+
 // Exchanges tenants between servers by simulated annealing. The cost is the sum of the loads, which falls when tenants
 // that suit each other share a server, plus a penalty on overload. While it is hot the penalty is slight, so that full
 // servers can still trade. The servers' prices turn most exchanges down by addition; the solver gives up on most others

@@ -19,14 +19,6 @@ std::int64_t effortAllowed(std::size_t tenants)
     return static_cast<std::int64_t>(std::clamp(1.3e4 * std::pow(static_cast<double>(tenants), 1.5), 1e6, 4e8));
 }
 
-std::int64_t effortOfRound(std::span<const Host> hosts)
-{
-    std::int64_t effort = 0;
-    for (const Host& host : hosts)
-        effort += effortPerTenant * std::ssize(host.bin.tenants);
-    return effort;
-}
-
 bool noneOverloaded(const std::vector<Host>& hosts)
 {
     return std::ranges::none_of(hosts, &Host::overloaded);
@@ -66,7 +58,7 @@ public:
         std::vector<Host> hosts = m_hosts;
         if (done() >= 1 || !refit(hosts, counts))
             return false;
-        const std::int64_t round = effortOfRound(hosts);
+        const std::int64_t round = effortPerTenant * tenantsOn(hosts);
         if (!cool(hosts, 1, std::llround(hotShare * static_cast<double>(m_allowed - m_effort))) &&
             !cool(hosts, mildHeat, 6 * round) && !cool(hosts, mildHeat, 18 * round))
             return false;
@@ -137,7 +129,7 @@ private:
             const std::size_t from = group * hosts.size() / groups;
             const auto members = std::span(hosts).subspan(from, (group + 1) * hosts.size() / groups - from);
             Annealer annealer(m_fleet, m_judge, Random(seed, group), m_progress.silent());
-            annealer.anneal(members, heat, effortOfRound(members));
+            annealer.anneal(members, heat, effortPerTenant * tenantsOn(members));
             m_effort += annealer.effort();
             m_solves += annealer.solves();
         });
