@@ -100,7 +100,8 @@ private:
         }
         addCurves(trace, std::move(feed.curves()));
         if (!holdsData(trace))
-            throw Error(tr("%1 holds no usable data.").arg(listed(m_paths)));
+            throw Error(
+                (QStringList(tr("%1 holds no usable data.").arg(listed(m_paths))) + m_notices.texts()).join(' '));
         if (const QStringList& documents = feed.walk().documents(); !documents.isEmpty())
             m_notices.add(tr("These files are taken as documents, and left out: %1.").arg(listed(documents)));
         noteLookalikes(membersOf(trace), m_notices);

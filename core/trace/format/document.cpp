@@ -10,7 +10,9 @@ std::vector<TableText> tablesOf(const InputFile& file, const QString& encoding, 
     if (isWorkbook(*file.bytes))
         return readWorkbook(file, progress);
     TableText table{.text = openText(file.bytes, encoding)};
-    const Text start = table.text->peek(64 << 10);
+    Text start = table.text->peek(64 << 10);
+    if (start.find('\n') == Text::npos) // only its end tells a JSON line from a document
+        start = table.text->peek(longestLine);
     if (isCurveFile(QByteArrayView(start))) {
         table.format = "curves";
     } else if (isSadf(start)) {

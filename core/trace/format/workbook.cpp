@@ -1,5 +1,6 @@
 #include "core/trace/format/document.h"
 
+#include "core/trace/format/workbook_package.h"
 #include "core/trace/text/csv_text.h"
 
 #include <QDateTime>
@@ -22,7 +23,6 @@ using sheets::row_t;
 
 constexpr sheets::range_size_t sheetSize{1 << 20, 1 << 14};
 constexpr std::size_t mostSheetCells = 50'000'000;
-constexpr std::size_t mostUnpackedBytes = 1 << 30;
 
 // What a number stands for, by the format that it is shown in.
 enum class Shown : std::uint8_t { Plain, Date, Percent, Duration };
@@ -152,7 +152,7 @@ class Workbook : public sheets::iface::import_factory,
                  sheets::iface::import_global_settings,
                  sheets::iface::import_reference_resolver {
 public:
-    explicit Workbook(const Progress& progress) : m_progress(progress) {}
+    Workbook(QDate dayZero, const Progress& progress) : m_dayZero(dayZero), m_progress(progress) {}
 
     const std::deque<Sheet>& allSheets() const { return m_sheets; }
 
@@ -233,7 +233,7 @@ private:
         return this;
     }
 
-    void set_origin_date(int year, int month, int day) override { m_dayZero = QDate(year, month, day); }
+    void set_origin_date(int /*year*/, int /*month*/, int /*day*/) override {}
     void set_default_formula_grammar(sheets::formula_grammar_t /*grammar*/) override {}
     sheets::formula_grammar_t get_default_formula_grammar() const override { return sheets::formula_grammar_t::xlsx; }
     void set_character_set(orcus::character_set_t /*set*/) override {}
@@ -249,9 +249,9 @@ private:
         return {.sheet = 0, .row = std::max(place.row, 0) - 1, .column = place.column - 1};
     }
     // Ranges are of filters, merged cells and formulas, which are not used.
-
     sheets::src_range_t resolve_range(Text /*range*/) override { return {}; }
 
+    QDate m_dayZero;
     const Progress& m_progress;
     SharedStrings m_strings;
     orcus::string_pool m_pool;
@@ -259,32 +259,18 @@ private:
     sheets::import_styles m_styleReader{m_styles, m_pool};
     std::vector<Shown> m_shown; // for each style
     std::deque<Sheet> m_sheets;
-    QDate m_dayZero{1899, 12, 30};
 };
-
-// liborcus verifies no checksums and sets no limit.
-void checkWorkbook(const QString& path, const QByteArray& content, const Progress& progress)
-{
-    const std::shared_ptr<Archive> archive = openArchive(openMemory(path, content), progress);
-    std::size_t bytes = 0;
-    while (const std::optional<Archive::Entry> entry = archive->next()) {
-        bytes += entry->bytes->readAll().size();
-        if (bytes > mostUnpackedBytes)
-            throw std::length_error("it unpacks to over 1 GiB");
-    }
-}
 
 } // namespace
 
 std::vector<TableText> readWorkbook(const InputFile& file, const Progress& progress)
 {
     const QString& path = file.bytes->path();
-    const QByteArray content = file.bytes->readAll();
     std::vector<TableText> tables;
     try {
-        checkWorkbook(path, content, progress);
-        Workbook workbook(progress);
-        orcus::orcus_xlsx(&workbook).read_stream(Text(content.constData(), content.size()));
+        const WorkbookPackage package = repackWorkbook(path, file.bytes->readAll(), progress);
+        Workbook workbook(package.countsFrom1904 ? QDate(1904, 1, 1) : QDate(1899, 12, 30), progress);
+        orcus::orcus_xlsx(&workbook).read_stream(Text(package.zip.constData(), package.zip.size()));
         for (const Sheet& sheet : workbook.allSheets()) {
             const QString name = workbook.allSheets().size() > 1 ? '/' + toQString(sheet.name) : QString();
             if (sheet.width > 0)
@@ -296,7 +282,7 @@ std::vector<TableText> readWorkbook(const InputFile& file, const Progress& progr
         throw Error(tr("%1 cannot be read as an xlsx workbook (%2). Save it as CSV.").arg(path, failure.what()));
     }
     if (tables.empty())
-        throw Error(tr("%1 is empty, or is no xlsx workbook.").arg(path));
+        throw Error(tr("%1 is empty, or is no xlsx workbook that can be read. Save it as CSV.").arg(path));
     if (tables.size() == 1)
         tables.front().label = file.label;
     return tables;

@@ -138,7 +138,8 @@ private:
     {
         if (m_failure)
             std::rethrow_exception(m_failure);
-        if (archive_read_has_encrypted_entries(m_handle.get()) > 0)
+        // libarchive crashes if it is asked about encryption before it has found a format.
+        if (archive_format(m_handle.get()) != 0 && archive_read_has_encrypted_entries(m_handle.get()) > 0)
             throw Error(tr("%1 is encrypted. Unpack it first.").arg(m_source->path()));
         const QString cause = QString::fromUtf8(archive_error_string(m_handle.get())).trimmed();
         refuseDamaged(m_source->path(), cause.isEmpty() ? tr("invalid data") : cause);

@@ -80,7 +80,7 @@ protected:
         return m_names.numberOf(columns.size() == 1 ? row[columns[0]] : joined(row, columns, namePartMark));
     }
 
-    void addRecord(Moment moment, std::uint32_t member)
+    Q_ALWAYS_INLINE void addRecord(Moment moment, std::uint32_t member)
     {
         if (moment.isLocal)
             m_localRecords.push_back(times.size());

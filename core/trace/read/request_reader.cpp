@@ -43,7 +43,7 @@ public:
         for (const std::uint32_t member : members)
             ++ends[member];
         std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
-        grouped.resize(std::max(grouped.size(), times.size()));
+        grouped.assign(times.size(), {}); // in order, which fills the cache faster than scattered writes do
         for (std::size_t i = 0; i < times.size(); ++i)
             grouped[ends[members[i]]++] = {times[i], m_sizesAndOps[i]};
     }

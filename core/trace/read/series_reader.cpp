@@ -15,8 +15,14 @@ struct FileSeries {
     Series series; // its name is empty if the file gives it none
     const TableFile* file = nullptr;
     std::int64_t equalTimes = 0;
-    bool hasBareCells = false; // among cells with units
+    bool hasBareCells = false;   // among cells with units
+    bool isNamedAsTotal = false; // by its column, whose name it may not bear
 };
+
+bool namesTotal(const QString& name)
+{
+    return name.section('{', 0, 0).endsWith("_total", Qt::CaseInsensitive);
+}
 
 SampleColumns seriesColumns(const Layout& layout)
 {
@@ -83,6 +89,7 @@ std::vector<FileSeries> splitTable(SampleTable& table, const Progress& progress)
                 one.series.name = (memberName(table.file->members.name(member), ' ') + ' ' + columnName).trimmed();
                 one.series.unit = toQString(hasUnits ? units->second.base : binding.unit.base);
                 one.hasBareCells = hasUnits && units->second.cells < one.series.time.size();
+                one.isNamedAsTotal = namesTotal(table.file->layout.nameOf(binding.column));
                 one.equalTimes = putInOrder(one.series);
             }
         },
@@ -195,11 +202,9 @@ public:
         settleNames(all, notices);
         for (FileSeries& one : all) {
             progress.check();
-            const QString column = one.file->layout.nameOf(one.file->layout.find("value")->column);
             if (m_isCounter)
                 turnIntoRates(one.series, notices);
-            else if (one.series.name.section('{', 0, 0).endsWith("_total", Qt::CaseInsensitive) ||
-                     (one.file->layout.find("name") && column.endsWith("_total")))
+            else if (one.isNamedAsTotal || namesTotal(one.series.name))
                 notices.add(tr("The name suggests a running total. If it is one, --counter (the key counter) turns it "
                                "into a rate."),
                             one.series.name);

@@ -71,7 +71,7 @@ inline std::uint64_t nonDigits(std::uint64_t word)
 }
 
 // Reads padded text that is 1 to 19 digits and nothing else, eight at a time.
-inline bool readDigits(Text text, std::uint64_t& number)
+Q_ALWAYS_INLINE bool readDigits(Text text, std::uint64_t& number)
 {
     if (text.size() - 1 >= 19)
         return false;
@@ -80,15 +80,19 @@ inline bool readDigits(Text text, std::uint64_t& number)
         word = (word * 6553601 >> 16) & 0x0000ffff0000ffff;
         return word * 42949672960001 >> 32;
     };
-    std::size_t done = (text.size() - 1) % 8 + 1;
-    std::uint64_t word = highBytes(text.data(), done, eightZeros);
-    std::uint64_t wrong = nonDigits(word);
-    number = fold(word);
-    for (; done < text.size(); done += 8) {
-        word = highBytes(text.data() + done, 8, eightZeros);
+    const std::uint64_t first = highBytes(text.data(), (text.size() - 1) % 8 + 1, eightZeros);
+    std::uint64_t wrong = nonDigits(first);
+    std::uint64_t value = fold(first);
+    const auto append = [&](std::size_t fromEnd) {
+        const std::uint64_t word = highBytes(text.data() + text.size() - fromEnd, 8, eightZeros);
         wrong |= nonDigits(word);
-        number = number * 100'000'000 + fold(word);
-    }
+        value = value * 100'000'000 + fold(word);
+    };
+    if (text.size() > 16)
+        append(16);
+    if (text.size() > 8)
+        append(8);
+    number = value;
     return wrong == 0;
 }
 

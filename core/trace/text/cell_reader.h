@@ -37,14 +37,15 @@ public:
     {
     }
 
-    bool time(Text cell, const TimeStyle& style, Moment& moment)
+    Q_ALWAYS_INLINE bool time(Text cell, const TimeStyle& style, Moment& moment)
     {
         PlainNumber number;
         if (style.notation != TimeStyle::Notation::Numbers || !numbers.plain(cell, number) || number.places > 9)
             return otherTime(cell, style, moment);
         // Small enough not to overflow: the fraction is below 10^9, and so is what it is multiplied by.
         const auto ninePlaces = static_cast<Nanos>(number.fraction * powersOfTen[9 - number.places]);
-        const Nanos fraction = style.unit == nanosPerSecond ? ninePlaces : fractionOf(style.unit, ninePlaces);
+        const bool needsNoScale = number.places == 0 || style.unit == nanosPerSecond;
+        const Nanos fraction = needsNoScale ? ninePlaces : fractionOf(style.unit, ninePlaces);
         Nanos whole = 0;
         if (static_cast<Nanos>(number.whole) < style.zero ||
             qMulOverflow(static_cast<Nanos>(number.whole) - style.zero, style.unit, &whole) ||

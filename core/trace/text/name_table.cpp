@@ -2,24 +2,37 @@
 
 namespace headroom::reading {
 
-std::uint32_t NameTable::insert(Text name, std::size_t at)
+// The slot that holds the name, or else the free one where it belongs.
+NameTable::Slot& NameTable::slotOf(Text name)
 {
+    const std::uint64_t start = name.empty() ? 0 : wordOf(name);
+    std::uint64_t hash = start * spreader;
+    for (std::size_t at = 8; at < name.size(); at += 8)
+        hash = (std::rotl(hash, 23) ^ wordOf(name.substr(at))) * spreader;
+    for (std::size_t at = hash >> m_shift;; at = (at + 1) & (m_slots.size() - 1)) {
+        Slot& slot = m_slots[at];
+        if (slot.number == noNumber ||
+            (slot.start == start && slot.size == name.size() && (name.size() <= 8 || m_names[slot.number] == name)))
+            return slot;
+    }
+}
+
+std::uint32_t NameTable::search(Text name)
+{
+    if (const std::uint32_t known = slotOf(name).number; known != noNumber)
+        return known;
     const auto number = static_cast<std::uint32_t>(m_names.size());
+    slotOf(name) = {name.empty() ? 0 : wordOf(name), static_cast<std::uint32_t>(name.size()), number};
     m_names.emplace_back().reserve(name.size() + textPadding);
     m_names.back() = name;
-    m_slots[at] = {keyOf(name).start, static_cast<std::uint32_t>(name.size()), number};
 
     // A small table is kept very sparse: each collision is a branch that the processor mispredicts, row after row.
     const std::size_t slotsPerName = m_names.size() <= 256 ? 16 : 4;
     if (m_names.size() * slotsPerName > m_slots.size()) {
         --m_shift;
         for (const Slot& slot : std::exchange(m_slots, std::vector<Slot>(2 * m_slots.size()))) {
-            if (slot.number == noNumber)
-                continue;
-            std::size_t place = keyOf(m_names[slot.number]).hash >> m_shift;
-            while (m_slots[place].number != noNumber)
-                place = (place + 1) & (m_slots.size() - 1);
-            m_slots[place] = slot;
+            if (slot.number != noNumber)
+                slotOf(m_names[slot.number]) = slot;
         }
     }
     return number;

@@ -13,15 +13,14 @@ public:
     // `name` must be padded.
     std::uint32_t numberOf(Text name)
     {
-        const Key key = keyOf(name);
-        for (std::size_t at = key.hash >> m_shift;; at = (at + 1) & (m_slots.size() - 1)) {
-            const Slot& slot = m_slots[at];
-            if (slot.number == noNumber)
-                return insert(name, at);
-            if (slot.start == key.start && slot.size == name.size() &&
-                (name.size() <= 8 || m_names[slot.number] == name))
+        // Most names fit a word, and lie in the first slot that is tried.
+        if (name.size() - 1 < 8) {
+            const std::uint64_t word = wordOf(name);
+            const Slot& slot = m_slots[word * spreader >> m_shift];
+            if (slot.start == word && slot.size == name.size()) [[likely]]
                 return slot.number;
         }
+        return search(name);
     }
 
     std::size_t size() const { return m_names.size(); }
@@ -30,36 +29,22 @@ public:
 
 private:
     static constexpr std::uint32_t noNumber = 0xffffffff;
+    static constexpr std::uint64_t spreader = 0x9e3779b97f4a7c15;
 
-    struct Key {
-        std::uint64_t start = 0; // the first eight bytes, which are the whole of most names
-        std::uint64_t hash = 0;
-    };
     struct Slot {
-        std::uint64_t start = 0;
+        std::uint64_t start = 0; // the name's first word
         std::uint32_t size = 0;
         std::uint32_t number = noNumber;
     };
 
-    static Key keyOf(Text name)
+    // Up to the first eight bytes of a text that is not empty.
+    static std::uint64_t wordOf(Text text)
     {
-        const auto mix = [](std::uint64_t bits) {
-            bits *= 0x9e3779b97f4a7c15;
-            return (bits ^ (bits >> 32)) * 0xbf58476d1ce4e5b9;
-        };
-        const auto wordAt = [&](std::size_t at) {
-            return highBytes(name.data() + at, std::min<std::size_t>(8, name.size() - at));
-        };
-        if (name.empty())
-            return {};
-        Key key{.start = wordAt(0)};
-        key.hash = mix(key.start ^ (key.start >> 32));
-        for (std::size_t at = 8; at < name.size(); at += 8)
-            key.hash = mix(std::rotl(key.hash, 23) ^ std::rotl(wordAt(at), 32));
-        return key;
+        return qFromLittleEndian<quint64>(text.data()) & ~0ULL >> (64 - 8 * std::min<std::size_t>(8, text.size()));
     }
 
-    std::uint32_t insert(Text name, std::size_t at);
+    Slot& slotOf(Text name);
+    std::uint32_t search(Text name);
 
     std::vector<Slot> m_slots{16};
     int m_shift = 60; // takes a hash to a slot

@@ -39,14 +39,14 @@ public:
     }
 
     // For padded cells. False where spelled() has to decide.
-    bool plain(Text cell, PlainNumber& number)
+    Q_ALWAYS_INLINE bool plain(Text cell, PlainNumber& number)
     {
-        const std::size_t lead = leadingDigits(cell);
         number = {};
-        if (!readDigits({cell.data(), lead}, number.whole))
-            return false;
-        if (lead == cell.size())
+        if (readDigits(cell, number.whole))
             return true;
+        const std::size_t lead = leadingDigits(cell);
+        if (lead == cell.size() || !readDigits({cell.data(), lead}, number.whole))
+            return false;
         number.places = cell.size() - lead - 1;
         if (cell[lead] != m_mark || !readDigits({cell.data() + lead + 1, number.places}, number.fraction))
             return false;

@@ -1,0 +1,246 @@
+#include "core/base/parallel.h"
+#include "core/base/random.h"
+#include "core/trace/text/name_table.h"
+#include "tests/trace/cases.h"
+#include "tests/trace/packing.h"
+
+#include <QTest>
+
+using namespace headroom;
+using namespace headroom::test;
+
+namespace {
+
+const QByteArray twoRequests = "time_s,size,op\n0,10,R\n1,20,W\n";
+
+QString refusalOf(const QByteArray& content)
+{
+    return errorOf([&] { importBytes(content); });
+}
+
+bool sameRequests(const Requests& one, const Requests& other)
+{
+    return one.time == other.time && one.size == other.size && one.op == other.op;
+}
+
+// A file of many chunks, and the requests in it. No two have the same time.
+struct RandomFile {
+    QByteArray text = "time_ns,workload,op,size\n";
+    std::map<QString, Requests> workloads;
+
+    RandomFile(std::uint64_t seed, std::size_t rows, bool isShuffled)
+    {
+        const QByteArrayList names{"a", "12345678", "123456789", "with, a comma", "two\nlines", "a \"quote\""};
+        Random random(seed);
+        std::vector<QByteArray> lines;
+        for (Nanos time = 0; lines.size() < rows; time += 1 + static_cast<Nanos>(random.below(1 << 30))) {
+            QByteArray name = names[random.chance(0.5) ? 0 : random.below(names.size())];
+            const auto size = static_cast<qint64>(random.next() >> (12 + random.below(52)));
+            const bool isRead = random.chance(0.5);
+            workloads[name].add(time, size, isRead ? Op::Read : Op::Write);
+            if (name.size() > 1)
+                name = '"' + name.replace('"', "\"\"") + '"';
+            lines.push_back(QByteArray::number(qint64{time}) + ',' + name + (isRead ? ",R," : ",W,") +
+                            QByteArray::number(size) + (random.chance(0.5) ? "\n" : "\r\n"));
+        }
+        if (isShuffled)
+            random.shuffle(lines);
+        for (const QByteArray& line : lines)
+            text += line;
+    }
+};
+
+class KeepingSink : public RequestSink {
+public:
+    void open(std::size_t /*workload*/, const QString& name) override { workloads.emplace_back(name, Requests()); }
+    void add(std::size_t workload, const Requests& batch) override
+    {
+        workloads[workload].second.append(batch, 0, batch.count());
+    }
+    void restart() override { workloads.clear(); }
+
+    std::vector<std::pair<QString, Requests>> workloads;
+};
+
+} // namespace
+
+class ImportFilesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init() { setThreadCount(3); }
+
+    void compressedFilesAreReadWholeOrRefused()
+    {
+        for (const char* const filter : {"gzip", "zstd", "xz", "bzip2"}) {
+            const QByteArray bytes = compressed(twoRequests, filter);
+            QCOMPARE(described(importBytes(bytes)), "0 s | t: 0 R10, 1 W20");
+            QCOMPARE(importBytes(bytes + compressed("2,30,R\n", filter)).info.rows, 3);
+            for (const int lost : {1, 8, 20})
+                QVERIFY2(refusalOf(bytes.chopped(lost)).contains("truncated or corrupt"), filter);
+        }
+        QByteArray wrongSum = compressed(twoRequests, "gzip");
+        wrongSum[wrongSum.size() - 6] ^= 1;
+        QVERIFY(refusalOf(wrongSum).contains("wrong checksum"));
+    }
+
+    void archivesAreReadWholeOrRefused()
+    {
+        const NamedFiles files{{"day/a.csv", twoRequests},
+                               {"day/b.csv.gz", compressed(twoRequests, "gzip")},
+                               {"day/README.md", "Two disks"},
+                               {"__MACOSX/day/._a.csv", "x"}};
+        const QByteArray tar = archived(files, "pax");
+        for (const QByteArray& bytes : {archived(files, "zip"), tar, compressed(tar, "gzip"), compressed(tar, "xz")}) {
+            const Trace trace = importBytes(bytes);
+            QCOMPARE(described(trace), "0 s | a: 0 R10, 1 W20 | b: 0 R10, 1 W20");
+            QVERIFY(trace.info.notices.join(' ').contains("README.md"));
+            QVERIFY(refusalOf(bytes.first(bytes.size() / 2)).contains("truncated or corrupt"));
+        }
+        QVERIFY(refusalOf(tar.first(1024)).contains("truncated or corrupt")); // between two files
+        QByteArray zip = archived({{"a.csv", twoRequests}}, "zip");
+        zip[zip.indexOf("PK\7\10") - 5] ^= 1;
+        QVERIFY(refusalOf(zip).contains("truncated or corrupt"));
+    }
+
+    void archivesNestTwoDeep()
+    {
+        const QByteArray two = archived({{"inner.zip", archived({{"a.csv", twoRequests}}, "zip")}}, "zip");
+        QCOMPARE(importBytes(two).info.rows, 2);
+        QVERIFY(refusalOf(archived({{"two.zip", two}}, "zip")).contains("nested over two deep"));
+    }
+
+    void aWorkbookGivesValuesAndNotTheirLooks()
+    {
+        const Trace trace = importBytes(
+            workbook({{"Cover", "Monthly report"}, {"Load", "time,'cpu,rps\nD46066.5625,P0.455,1.234\nD46067,F,F2"}}));
+        QCOMPARE(described(trace), "2026-02-13 13:30:00 UTC | cpu: 0 45.5% | rps: 0 1.234, 37800 2");
+        QCOMPARE(trace.info.format, "xlsx");
+        QVERIFY(trace.info.notices.join(' ').contains("A sheet is left out"));
+        QCOMPARE(described(importBytes(workbook({{"Load", "time,a\nD44604.5625,1"}}, true))),
+                 "2026-02-13 13:30:00 UTC | a: 0 1");
+    }
+
+    void aBrokenWorkbookIsRefused()
+    {
+        const QByteArray bytes = workbook({{"Load", "time_s,a\n0,1\n\n60,lots\n120,3"}});
+        QVERIFY(refusalOf(bytes).contains("line 4"));
+        QVERIFY(refusalOf(bytes.chopped(30)).contains("truncated or corrupt"));
+        QVERIFY(refusalOf(archived({{"[Content_Types].xml", "<Types"}}, "zip")).contains("xlsx workbook"));
+    }
+
+    void filesOfAFolderMakeOneTrace()
+    {
+        const Scratch scratch;
+        scratch.write("load/february.csv", "time,web\n2026-02-01Z,3\n2026-02-02Z,4\n");
+        scratch.write("load/january.csv", "time,web\n2026-01-30Z,1\n2026-01-31Z,2\n");
+        const auto import = [&] { return importTrace({scratch.path("load")}); };
+        QCOMPARE(described(import()), "2026-01-30 00:00:00 UTC | web: 0 1, 86400 2, 172800 3, 259200 4");
+        scratch.write("load/more.csv", "time,db\n2026-02-01,3\n");
+        QVERIFY(errorOf(import).contains("--zone"));
+        scratch.write("load/more.csv", twoRequests);
+        QVERIFY(errorOf(import).contains("Import each kind on its own"));
+        QVERIFY(errorOf([&] { importTrace({scratch.path("none.csv")}); }).startsWith("Cannot read"));
+    }
+
+    void limitsAreRefusedByName()
+    {
+        const QByteArray longLine((16 << 20) + 1, '1');
+        const QByteArray manyLines = twoRequests + QByteArray("2,30,R\n").repeated(20'000);
+        QVERIFY(refusalOf(longLine).contains("line 1: the line is over 16 MiB"));
+        QVERIFY(refusalOf(manyLines + longLine).contains("line 20004: the line is over 16 MiB"));
+        const QByteArray wideLine = QByteArray("1,").repeated(100'000) + "1\n";
+        QVERIFY(refusalOf(wideLine).contains("100,000 columns"));
+        QVERIFY(refusalOf(manyLines + wideLine).contains("100,000 columns"));
+        QByteArray object = "{";
+        for (int key = 0; key < 100'000; ++key)
+            object += '"' + QByteArray::number(key) + "\":1,";
+        QVERIFY(refusalOf(object + "\"time\":0}").contains("100,000 columns"));
+    }
+
+    void upToOnePercentOfLinesMayBeBroken()
+    {
+        const QByteArray text = "time_s,size\n" + (QByteArray("1,2\n").repeated(99) + "1,x\n").repeated(1000);
+        const TraceInfo info = importBytes(text).info;
+        QCOMPARE(info.rows, 99'000);
+        QCOMPARE(info.rejected, 1000);
+        QCOMPARE(info.rejectedLines.size(), 100U);
+        QCOMPARE(info.rejectedLines.back().line, 10'001);
+        QVERIFY(refusalOf(text + "1,x\n").contains("--skip-bad"));
+    }
+
+    void theEndOfAFileCanChangeHowItsStartIsRead()
+    {
+        const Trace marks = importBytes("time_s;size\n" + QByteArray("1;1.000\n").repeated(50'000) + "1,5;1\n");
+        QCOMPARE(marks.streams.at(0).totals.unknownSize, 50'000'001.0);
+        const Trace days = importBytes("time,size\n" + QByteArray("01/02/2026,1\n").repeated(30'000) + "01/13/2026,1");
+        QCOMPARE(toSeconds(days.info.last - days.info.first), 11 * secondsPerDay);
+        QVERIFY(refusalOf(twoRequests + QByteArray("2,30,R\n").repeated(50'000) + "3,1,\xff\n")
+                    .contains("line 50004: the text is not valid"));
+        const QByteArray lateKey = QByteArray("{\"time_s\":0,\"a\":1}\n").repeated(200) + "{\"time_s\":1,\"b\":1}";
+        QVERIFY(importBytes(lateKey).info.notices.join(' ').contains("keys that the first ones lack"));
+    }
+
+    void everyRequestComesBackOnAnyNumberOfThreads()
+    {
+        for (const bool isShuffled : {false, true}) {
+            const RandomFile file(isShuffled, 300'000, isShuffled);
+            const Scratch scratch;
+            const QString path = scratch.write("t", file.text);
+            const Trace trace = importTrace({path});
+            KeepingSink sink;
+            streamTrace({path}, {}, sink);
+            QCOMPARE(trace.streams.size(), file.workloads.size());
+            QCOMPARE(sink.workloads.size(), file.workloads.size());
+            for (const RequestStream& stream : trace.streams)
+                QVERIFY(sameRequests(unpack(stream), file.workloads.at(stream.name)));
+            for (const auto& [name, requests] : sink.workloads)
+                QVERIFY(sameRequests(requests, file.workloads.at(name)));
+            setThreadCount(1);
+            QCOMPARE(importTrace({path}).info.hash, trace.info.hash);
+            setThreadCount(3);
+        }
+    }
+
+    void namesAreNumberedAsAMapWould()
+    {
+        Random random(1);
+        reading::NameTable table;
+        std::map<std::string, std::uint32_t> numbers;
+        for (int i = 0; i < 20'000; ++i) {
+            std::string padded(20 + reading::textPadding, 0);
+            std::ranges::generate(padded, [&] { return "a\0"[random.below(2)]; });
+            const reading::Text name = reading::Text(padded).substr(0, random.below(20));
+            QCOMPARE(table.numberOf(name), numbers.emplace(name, numbers.size()).first->second);
+        }
+    }
+
+    void aDamagedBlockIsRefused()
+    {
+        const RequestBlock whole = importBytes(twoRequests).streams.at(0).blocks.at(0);
+        for (qsizetype at = 0; at < whole.packed.size(); ++at) {
+            RequestBlock block = whole;
+            block.packed[at] ^= 1;
+            bool isHarmless = false;
+            const QString error = errorOf([&] { isHarmless = sameRequests(unpack(block), unpack(whole)); });
+            QVERIFY(isHarmless || error.contains("damaged"));
+        }
+    }
+
+    void cancelStopsAnImport()
+    {
+        const Scratch scratch;
+        const QString path = scratch.write("t", twoRequests + QByteArray("2,30,R\n").repeated(2'000'000));
+        std::stop_source stop;
+        double lastDone = 0;
+        const Progress progress(stop.get_token(), [&](double done, const QString& /*step*/) {
+            lastDone = done;
+            stop.request_stop();
+        });
+        QVERIFY_THROWS_EXCEPTION(Cancelled, importTrace({path}, {}, progress));
+        QVERIFY(lastDone > 0 && lastDone < 0.8);
+    }
+};
+
+QTEST_GUILESS_MAIN(ImportFilesTest)
+#include "import_files_test.moc"
