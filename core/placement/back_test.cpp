@@ -109,7 +109,7 @@ std::vector<std::pair<double, double>> LatencyHistogram::tail() const
 
 Outcomes replayPlan(const Problem& problem, const Plan& plan, OverLimit overLimit, const Progress& progress)
 {
-    const Recordings recordings(problem, recordedWindow(problem), progress.silent());
+    const Recordings recordings(problem, problem, progress.silent());
     Outcomes outcomes(problem.tenants.size());
     parallelFor(
         plan.servers.size(),

@@ -3,6 +3,7 @@
 #include "core/placement/guaranteed/judges.h"
 #include "core/placement/packing/packer.h"
 #include "core/placement/replay/replay_judge.h"
+#include "core/report/unit.h"
 
 namespace headroom::placement {
 
@@ -29,17 +30,24 @@ FitResult tryCandidates(const Problem& problem, std::size_t firstCandidate, Curv
         trying.report(static_cast<double>(tenant - firstCandidate) /
                       static_cast<double>(problem.tenants.size() - firstCandidate));
         Trial& trial = result.trials.emplace_back(Trial{tenant});
-        for (const Bin& bin : packer.packing())
+        for (const Bin& bin : packer.packing()) {
+            progress.check();
             trial.answers.push_back({bin.number, bin.serverClass, packer.obstacleOn(bin, tenant)});
-        const std::size_t servers = packer.packing().size();
+        }
         trial.server = packer.add(tenant);
-        trial.needsNewServer = packer.packing().size() > servers;
+        trial.needsNewServer =
+            trial.server && std::ranges::count(result.before.servers, *trial.server, &Server::number) == 0;
         if (!trial.server)
             trial.reason = packer.unplaced().back().reason;
     }
     std::vector<Unplaced> unplaced = result.before.unplaced;
     unplaced.insert(unplaced.end(), packer.unplaced().begin(), packer.unplaced().end());
     result.after = planOf(fleet, *judge, packer.packing(), unplaced, progress.silent());
+    if (problem.settings.assurance == Assurance::Replayed && recordedWindow(problem) != recordedWindow(standing))
+        result.after.notices << tr("New workloads are replayed only for as long as the traces of those that are there, "
+                                   "%1. Their other requests are left out.")
+                                    .arg(display(toSeconds(recordedWindow(standing).to - recordedWindow(standing).from),
+                                                 Quantity::Seconds));
     return result;
 }
 

@@ -16,8 +16,8 @@ struct Trial {
     std::size_t tenant = 0;
     std::vector<Answer> answers; // from each server as it stood
     std::optional<int> server;   // the first that takes it, or else a new one; nothing if even that cannot
-    bool needsNewServer = false;
-    QString reason; // if there is no server
+    bool needsNewServer = false; // its server was not in use before, though an earlier trial may have opened it
+    QString reason;              // if there is no server
 };
 
 struct FitResult {

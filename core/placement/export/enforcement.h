@@ -28,6 +28,7 @@ Table limitsTable(const Problem& problem, std::span<const Rule> rules);
 std::optional<Attachment> tcScript(const Problem& problem, std::span<const Rule> rules);
 
 // The same for a block device, as hard caps of cgroup v2. `warning` goes into its heading.
-Attachment ioMaxScript(const Problem& problem, std::span<const Rule> rules, const QString& warning);
+Attachment ioMaxScript(const Problem& problem, std::span<const Rule> rules, const QString& warning,
+                       const Progress& progress = {});
 
 } // namespace headroom::placement

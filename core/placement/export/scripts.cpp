@@ -1,8 +1,6 @@
 #include "core/base/text.h"
 #include "core/placement/export/enforcement.h"
 
-#include <QRegularExpression>
-
 #include <map>
 
 namespace headroom::placement {
@@ -12,6 +10,9 @@ namespace {
 constexpr int htbPriorities = 8;
 constexpr double longestHtbBurstS = 60;
 constexpr double packetBytes = 1600;
+constexpr double leastQueueBytes = 1 << 20;
+// Of a size in tc, and of a count of requests in io.max.
+constexpr double largestSetting = std::numeric_limits<std::uint32_t>::max();
 
 const char* const tcHeading = R"sh(#!/bin/sh
 # Rate limits and priorities for Linux traffic control, from a guaranteed plan by Headroom.
@@ -21,6 +22,7 @@ const char* const tcHeading = R"sh(#!/bin/sh
 # Run it as root, with the numbers of a server and a stage from the list below. It replaces the root qdisc of DEVICE.
 # Each workload's packets must carry its firewall mark (mark=, below), as nftables or iptables can set it.
 # A workload gets its rate and burst at its priority. Beyond them it only borrows what the others leave.
+# Its queue holds what the link sends within its SLO; more is dropped.
 #
 # What tc cannot express:
 # - It shapes only what leaves a device. For an inbound stage, run it on the device that sends to the server.
@@ -31,22 +33,24 @@ set -eu
 [ $# -eq 3 ] || { echo "usage: $0 SERVER STAGE DEVICE" >&2; exit 2; }
 device=$3
 
-# Takes rate=, in bytes a second. Unmarked traffic has the lowest priority, and only borrows.
+# Takes rate= in bytes a second, and burst=, the largest of the workloads'.
+# Unmarked traffic has the lowest priority, and only borrows.
 link() {
     ceil=${1#*=}bps
     tc qdisc del dev "$device" root 2>/dev/null || true
     tc qdisc add dev "$device" root handle 1: htb default 2
-    tc class add dev "$device" parent 1: classid 1:1 htb rate "$ceil" quantum 1600
-    tc class add dev "$device" parent 1:1 classid 1:2 htb rate 1000bps ceil "$ceil" prio 7 quantum 1600
+    tc class add dev "$device" parent 1: classid 1:1 htb rate "$ceil" burst "${2#*=}b" quantum 1600
+    tc class add dev "$device" parent 1:1 classid 1:2 htb prio 7 rate 1000bps burst 1600b ceil "$ceil" quantum 1600
     minor=2
 }
 
-# Takes mark=, prio=, rate= in bytes a second, and burst= in bytes.
+# Takes mark=, prio=, rate= in bytes a second, and burst= and queue= in bytes.
 limit() {
     minor=$((minor + 1))
     class=1:$(printf %x "$minor")
     tc class add dev "$device" parent 1:1 classid "$class" htb prio "${2#*=}" rate "${3#*=}bps" burst "${4#*=}b" \
         ceil "$ceil" quantum 1600
+    tc qdisc add dev "$device" parent "$class" bfifo limit "${5#*=}b"
     tc filter add dev "$device" parent 1: protocol all prio 1 handle "${1#*=}" fw classid "$class"
 }
 )sh";
@@ -80,11 +84,15 @@ cap() {
 }
 )sh";
 
-// Users' text appears only in comments, which nothing but a line break can end.
-QString comment(QString text)
+// Users' text appears only in comments, which nothing but a line break can end. No pattern is used to find one, as
+// patterns match nothing in text with a broken surrogate pair.
+QString oneLine(QString text)
 {
-    static const QRegularExpression unprintable(R"([\p{C}\p{Zl}\p{Zp}])");
-    return " # " + text.replace(unprintable, "?");
+    const auto isHidden = [](QChar each) {
+        return each.isSpace() ? each != ' ' : !each.isPrint() && !each.isSurrogate();
+    };
+    std::ranges::replace_if(text, isHidden, QChar('?'));
+    return text;
 }
 
 QString whole(double number)
@@ -102,20 +110,24 @@ bool isDisk(const Stage& stage)
     return !stage.profile.empty() || stage.iops;
 }
 
-// A case for each server and stage that `wanted` accepts; empty if there is none.
+// A case for each server and stage that `wanted` accepts; empty if there is none. `opening` is passed all its rules.
 QString casesOf(const Problem& problem, std::span<const Rule> rules, const std::function<bool(const Rule&)>& wanted,
-                const std::function<QString(const Rule&)>& opening, const std::function<QString(const Rule&)>& command)
+                const std::function<QString(const Rule&)>& command,
+                const std::function<QString(std::span<const Rule>)>& opening = {})
 {
     QString cases;
     for (; !rules.empty(); rules = rules.subspan(rules.front().server->tenants.size())) {
         const Rule& first = rules.front();
         if (!wanted(first))
             continue;
-        const QString number = QString::number(first.server->number);
-        cases += QString("\"%1 %2\")").arg(number).arg(first.stage + 1) +
-                 comment(tr("server %1, stage %2").arg(number, stageOf(problem, first).name)) + '\n' + opening(first);
-        for (const Rule& rule : rules.first(first.server->tenants.size()))
-            cases += "    " + command(rule) + comment(problem.tenants[rule.tenant].spec.name) + '\n';
+        const auto own = rules.first(first.server->tenants.size());
+        cases += QString("\"%1 %2\") # server %1, stage %3\n")
+                     .arg(QString::number(first.server->number), QString::number(first.stage + 1),
+                          oneLine(stageOf(problem, first).name));
+        if (opening)
+            cases += "    " + opening(own) + '\n';
+        for (const Rule& rule : own)
+            cases += "    " + command(rule) + " # " + oneLine(problem.tenants[rule.tenant].spec.name) + '\n';
         cases += "    ;;\n";
     }
     if (cases.isEmpty())
@@ -130,11 +142,12 @@ struct Mix {
     std::array<double, 2> requests{};
 };
 
-Mix mixOf(const RequestStream& stream)
+Mix mixOf(const RequestStream& stream, const Progress& progress)
 {
     const RequestTotals& totals = stream.totals;
     Mix mix{.bytes = {totals.readSize + totals.unknownSize, totals.writeSize + totals.unknownSize}};
     for (const RequestBlock& block : stream.blocks) {
+        progress.check();
         const Requests requests = unpack(block);
         mix.requests[0] += static_cast<double>(std::ssize(requests.op) - std::ranges::count(requests.op, Op::Write));
         mix.requests[1] += static_cast<double>(std::ssize(requests.op) - std::ranges::count(requests.op, Op::Read));
@@ -157,25 +170,34 @@ QString capsOf(const std::array<double, 2>& amounts, double perSecond, const cha
 std::optional<Attachment> tcScript(const Problem& problem, std::span<const Rule> rules)
 {
     const auto isLink = [&](const Rule& rule) { return !isDisk(stageOf(problem, rule)); };
-    const auto link = [&](const Rule& rule) {
-        return "    link rate=" + whole(*stageOf(problem, rule).bytesPerS) + '\n';
+    const auto linkRate = [&](const Rule& rule) { return *stageOf(problem, rule).bytesPerS; };
+    const auto rate = [&](const Rule& rule) {
+        return std::max(rule.limit.rate * linkRate(rule), packetBytes / longestHtbBurstS);
+    };
+    const auto burst = [&](const Rule& rule) {
+        return std::min(
+            {std::max(rule.limit.burstS * linkRate(rule), packetBytes), longestHtbBurstS * rate(rule), largestSetting});
+    };
+    const auto link = [&](std::span<const Rule> own) {
+        return QString("link rate=%1 burst=%2")
+            .arg(whole(linkRate(own.front())), whole(burst(std::ranges::max(own, {}, burst))));
     };
     const auto limit = [&](const Rule& rule) {
-        const double bytesPerS = *stageOf(problem, rule).bytesPerS;
-        const double rate = std::max(rule.limit.rate * bytesPerS, packetBytes / longestHtbBurstS);
-        const double most = std::min<double>(longestHtbBurstS * rate, std::numeric_limits<std::uint32_t>::max());
-        return QString("limit mark=%1 prio=%2 rate=%3 burst=%4")
+        const double queue =
+            std::clamp(problem.tenants[rule.tenant].sloS() * linkRate(rule), leastQueueBytes, largestSetting);
+        return QString("limit mark=%1 prio=%2 rate=%3 burst=%4 queue=%5")
             .arg(rule.tenant + 1)
             .arg(std::min(rule.priority, htbPriorities) - 1)
-            .arg(whole(rate), whole(std::min(std::max(rule.limit.burstS * bytesPerS, packetBytes), most)));
+            .arg(whole(rate(rule)), whole(burst(rule)), whole(queue));
     };
-    const QString cases = casesOf(problem, rules, isLink, link, limit);
+    const QString cases = casesOf(problem, rules, isLink, limit, link);
     if (cases.isEmpty())
         return {};
     return Attachment{"limits-tc.sh", tr("Linux tc script"), (tcHeading + cases).toUtf8()};
 }
 
-Attachment ioMaxScript(const Problem& problem, std::span<const Rule> rules, const QString& warning)
+Attachment ioMaxScript(const Problem& problem, std::span<const Rule> rules, const QString& warning,
+                       const Progress& progress)
 {
     const auto mayBeDisk = [&](const Rule& rule) {
         return isDisk(stageOf(problem, rule)) ||
@@ -188,14 +210,14 @@ Attachment ioMaxScript(const Problem& problem, std::span<const Rule> rules, cons
         if (!stream || rule.workS == 0)
             return start + " rbps=max wbps=max riops=max wiops=max";
         if (!mixes.contains(stream))
-            mixes[stream] = mixOf(*stream);
+            mixes[stream] = mixOf(*stream, progress);
         const double perSecond = rule.limit.rate / rule.workS;
         return start + capsOf(mixes[stream].bytes, perSecond, "bps", 4096, 1e18) +
-               capsOf(mixes[stream].requests, perSecond, "iops", 2, std::numeric_limits<std::uint32_t>::max());
+               capsOf(mixes[stream].requests, perSecond, "iops", 2, largestSetting);
     };
-    const QString cases = casesOf(problem, rules, mayBeDisk, [](const Rule&) { return QString(); }, cap);
+    const QString cases = casesOf(problem, rules, mayBeDisk, cap);
     return {"limits-io-max.sh", tr("cgroup io.max script"),
-            (QString(ioMaxHeading).arg(comment(warning).mid(3)) + cases).toUtf8()};
+            (QString(ioMaxHeading).arg(oneLine(warning)) + cases).toUtf8()};
 }
 
 } // namespace headroom::placement

@@ -21,16 +21,17 @@ double Bucket::timeOf(double workS) const
     return m_timeS + (workS - m_tokensS) / m_limit.rate;
 }
 
-Limiter::Limiter(std::span<const Flow> flows, std::size_t stage, OverLimit overLimit) : m_overLimit(overLimit)
+Limiter::Limiter(std::span<const Flow> flows, std::size_t stage, OverLimit overLimit)
+    : m_stage(stage), m_overLimit(overLimit)
 {
     for (const Flow& flow : flows)
-        m_gates.push_back({Bucket(flow.limits[stage]), flow.sloS, {}});
+        m_gates.push_back({Bucket(flow.limits[stage]), flow.sloS, flow.workFactor, {}});
 }
 
 // Held back, a request that is larger than its bucket goes when the bucket is full, and leaves it in debt.
 double Limiter::releaseS(const Gate& gate, const Passage& passage) const
 {
-    const double workS = passage.leftS;
+    const double workS = tokensFor(passage);
     return gate.bucket.timeOf(m_overLimit == OverLimit::HoldBack ? std::min(workS, gate.bucket.sizeS()) : workS);
 }
 
@@ -43,7 +44,7 @@ bool Limiter::lets(const Passage& passage)
     }
     gate.bucket.fillUntil(passage.readyS);
     if (releaseS(gate, passage) <= passage.readyS) {
-        gate.bucket.take(passage.leftS);
+        gate.bucket.take(tokensFor(passage));
         return true;
     }
     gate.held.push(passage);
@@ -70,7 +71,7 @@ Passage Limiter::release()
     const Passage passage = gate.held.front();
     gate.held.pop();
     gate.bucket.fillUntil(m_nextReleaseS);
-    gate.bucket.take(passage.leftS);
+    gate.bucket.take(tokensFor(passage));
     findNextRelease();
     return passage;
 }
@@ -83,11 +84,10 @@ Passage& Limiter::mostUrgent()
     return m_gates[std::ranges::min(m_holding, {}, urgency)].held.front();
 }
 
-void Limiter::served(std::uint32_t flow, double timeS, bool finished)
+void Limiter::dismiss(std::uint32_t flow, double timeS)
 {
     m_gates[flow].bucket.fillUntil(timeS);
-    if (finished)
-        m_gates[flow].held.pop();
+    m_gates[flow].held.pop();
     findNextRelease();
 }
 

@@ -43,19 +43,25 @@ public:
 
     // The held request to serve when no other waits: the oldest of the tightest SLO.
     Passage& mostUrgent();
-    // Must follow each service of mostUrgent(), be it of all its work or of some.
-    void served(std::uint32_t flow, double timeS, bool finished);
+    // Lets go of a flow's first held request, which was served without tokens.
+    void dismiss(std::uint32_t flow, double timeS);
 
 private:
     struct Gate {
         Bucket bucket;
         double sloS = 0;
+        double workFactor = 1;
         Lane held;
     };
 
+    double tokensFor(const Passage& passage) const
+    {
+        return workOf(passage, m_stage, m_gates[passage.flow].workFactor);
+    }
     double releaseS(const Gate& gate, const Passage& passage) const;
     void findNextRelease();
 
+    std::size_t m_stage;
     OverLimit m_overLimit;
     std::vector<Gate> m_gates; // for each flow
     std::vector<std::uint32_t> m_holding;

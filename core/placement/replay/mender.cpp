@@ -12,7 +12,19 @@ constexpr std::size_t hostsPerMover = 3;
 constexpr int offersPerServer = 3;
 constexpr int spareOffers = 12;
 
-// A tenant only ever leaves a server that fails for one that passes with it, so the mending ends.
+// The `most` items with the lowest ranks.
+template <class Rank>
+std::vector<std::size_t> firstOf(std::vector<std::pair<Rank, std::size_t>> ranked, std::size_t most)
+{
+    std::ranges::sort(ranked);
+    ranked.resize(std::min(most, ranked.size()));
+    std::vector<std::size_t> items(ranked.size());
+    std::ranges::transform(ranked, items.begin(), &std::pair<Rank, std::size_t>::second);
+    return items;
+}
+
+// Servers are mended in turn, and a tenant only moves to one that misses no more often for it. So those that have been
+// mended stay so.
 class Mender {
 public:
     Mender(const Fleet& fleet, ReplayJudge& judge, const Pressure& pressure, Packing packing)
@@ -53,39 +65,39 @@ private:
         return firstOf(std::move(ranked), moversPerMiss);
     }
 
-    // Of the servers that pass, those that the tenant would leave least pressed. Once the offers are used up, only
-    // servers that were opened here.
-    std::vector<std::size_t> hostsFor(std::size_t tenant) const
+    // The other servers that the tenant would leave least pressed, from those that have refused least. Once the offers
+    // are used up, only servers that were opened here.
+    std::vector<std::size_t> hostsFor(std::size_t from, std::size_t tenant) const
     {
-        std::vector<std::pair<double, std::size_t>> ranked;
+        std::vector<std::pair<std::pair<int, double>, std::size_t>> ranked;
         for (std::size_t index = m_offersLeft > 0 ? 0 : m_given; index < m_result.packing.size(); ++index) {
             Bin bin = m_result.packing[index];
-            if (!m_judge.misses(bin).empty() || !m_fleet.allows(bin.serverClass, bin.tenants, tenant))
+            if (index == from || !m_fleet.allows(bin.serverClass, bin.tenants, tenant))
                 continue;
             bin.tenants.push_back(tenant);
-            ranked.emplace_back(m_pressure.of(bin), index);
+            ranked.emplace_back(std::pair(m_refusals[index], m_pressure.of(bin)), index);
         }
         return firstOf(std::move(ranked), m_offersLeft > 0 ? hostsPerMover : 1);
     }
 
-    static std::vector<std::size_t> firstOf(std::vector<std::pair<double, std::size_t>> ranked, std::size_t most)
+    bool takes(Bin host, std::size_t tenant) const
     {
-        std::ranges::sort(ranked);
-        std::vector<std::size_t> first(std::min(most, ranked.size()));
-        std::ranges::transform(std::span(ranked).first(first.size()), first.begin(),
-                               &std::pair<double, std::size_t>::second);
-        return first;
+        const std::size_t before = m_judge.misses(host, m_judge.replaysPerServer()).size();
+        host.tenants.push_back(tenant);
+        // One that always misses could hide any harm.
+        return std::cmp_less(before, m_judge.replaysPerServer()) && m_judge.misses(host, before + 1).size() <= before;
     }
 
     bool handOver(std::size_t from, std::size_t tenant)
     {
-        for (const std::size_t host : hostsFor(tenant)) {
+        for (const std::size_t host : hostsFor(from, tenant)) {
             --m_offersLeft;
-            if (m_judge.admits(m_result.packing[host], tenant)) {
+            if (takes(m_result.packing[host], tenant)) {
                 m_result.packing[host].tenants.push_back(tenant);
                 std::erase(m_result.packing[from].tenants, tenant);
                 return true;
             }
+            ++m_refusals[host];
         }
         return false;
     }
@@ -95,6 +107,7 @@ private:
         Packing& packing = m_result.packing;
         std::erase(packing[from].tenants, tenant);
         packing.push_back({0, m_fleet.classToOpen(packing, tenant), {tenant}});
+        m_refusals.push_back(0);
     }
 
     void evict(std::size_t from, std::size_t tenant)
@@ -109,6 +122,7 @@ private:
     const Pressure& m_pressure;
     Mended m_result;
     std::size_t m_given = m_result.packing.size(); // the servers after these were opened here
+    std::vector<int> m_refusals = std::vector<int>(m_given);
     int m_offersLeft = spareOffers + offersPerServer * static_cast<int>(m_given);
 };
 

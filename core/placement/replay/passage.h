@@ -14,6 +14,12 @@ struct Passage {
     float leftS = 0; // of its work at the stage that it is at
 };
 
+// A request's work at a stage.
+inline float workOf(const Passage& passage, std::size_t stage, double workFactor)
+{
+    return static_cast<float>(passage.workS[stage] * workFactor);
+}
+
 // First in, first out.
 class Lane {
 public:

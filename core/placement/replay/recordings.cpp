@@ -86,11 +86,16 @@ QString whyNotReplayable(const Problem& problem)
     return {};
 }
 
-Recordings::Recordings(const Problem& problem, TimeRange window, const Progress& progress) : m_problem(problem)
+Recordings::Recordings(const Problem& problem, const Problem& standing, const Progress& progress) : m_problem(problem)
 {
     if (const QString why = whyNotReplayable(problem); !why.isEmpty())
         throw Error(why);
-    m_windowS = toSeconds(std::max<Nanos>(1, window.to - window.from));
+    const TimeRange window = recordedWindow(standing);
+    // One more mean gap of the busiest trace: without it, wrapping would make a trace's last request meet its first.
+    double gaps = 1;
+    for (const Tenant& tenant : standing.tenants)
+        gaps = std::max(gaps, requestCount(standing, tenant) - 1);
+    m_windowS = toSeconds(std::max<Nanos>(1, window.to - window.from)) * (1 + 1 / gaps);
     for (std::size_t serverClass = 0; serverClass < problem.classes.size(); ++serverClass) {
         const std::vector<StageCost> costs = stageCosts(problem, serverClass);
         const Sources& sources = m_sources.emplace_back(sourcesOf(problem, serverClass));

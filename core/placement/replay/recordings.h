@@ -36,9 +36,11 @@ QString whyNotReplayable(const Problem& problem);
 // All of a problem's requests, unpacked for replay.
 class Recordings {
 public:
-    // Of the requests in `window`, on the study's clock. Throws an Error with whyNotReplayable().
-    Recordings(const Problem& problem, TimeRange window, const Progress& progress);
+    // Of the requests in the recorded window of `standing`, which is the problem or a part of it. Throws an Error with
+    // whyNotReplayable().
+    Recordings(const Problem& problem, const Problem& standing, const Progress& progress);
 
+    // The time after which shifted requests wrap around.
     double windowS() const { return m_windowS; }
     // Without a recording if the tenant may not use the class.
     Flow flow(std::size_t serverClass, std::size_t tenant) const;

@@ -20,7 +20,7 @@ int rotationsFor(const Problem& problem)
 ReplayJudge::ReplayJudge(const Problem& problem, const Progress& progress, const Problem& standing)
     : m_problem(problem),
       m_progress(progress.silent()),
-      m_recordings(problem, recordedWindow(standing), m_progress),
+      m_recordings(problem, standing, m_progress),
       m_rotations(rotationsFor(standing))
 {
     for (std::size_t serverClass = 0; serverClass < problem.classes.size(); ++serverClass)
@@ -45,9 +45,6 @@ void ReplayJudge::judgeAlone(std::size_t serverClass, const Progress& progress)
         },
         progress);
 
-    // Requests that all come at one moment have no rate.
-    const double windowS = m_recordings.windowS();
-    const double perSecond = windowS > toSeconds(1) ? 1 / windowS : 0;
     std::vector<Solo>& solos = m_solos.emplace_back(firsts.size());
     for (std::size_t tenant = 0; tenant < firsts.size(); ++tenant) {
         const Flow flow = m_recordings.flow(serverClass, tenant);
@@ -55,6 +52,9 @@ void ReplayJudge::judgeAlone(std::size_t serverClass, const Progress& progress)
             continue;
         aloneS[tenant] = aloneS[firsts[tenant]];
         solos[tenant].fits = aloneS[tenant] <= flow.sloS;
+        // Requests that all come at one moment have no rate.
+        const std::vector<double>& timesS = flow.recording->timeS;
+        const double perSecond = !timesS.empty() && timesS.front() < timesS.back() ? 1 / m_recordings.windowS() : 0;
         for (const double workS : flow.recording->totalWorkS)
             solos[tenant].meanLoad.push_back(workS * flow.workFactor * perSecond);
         solos[tenant].size = std::ranges::max(solos[tenant].meanLoad);

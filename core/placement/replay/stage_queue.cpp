@@ -37,7 +37,7 @@ std::size_t StageQueue::passInTurn(std::size_t next, double untilS, std::vector<
         const double startS = std::max(nowS, passage.readyS);
         if (m_incoming[next + 1].readyS <= startS || startS >= untilS)
             break;
-        nowS = startS + workOf(passage);
+        nowS = startS + workHere(passage);
         done.push_back(passage);
         done.back().readyS = nowS;
     }
@@ -46,33 +46,40 @@ std::size_t StageQueue::passInTurn(std::size_t next, double untilS, std::vector<
 }
 
 // Works on the most urgent request until it is done or, on a pre-emptive stage, until another may take its place.
-void StageQueue::serveOne(double nextArrivalS, std::vector<Passage>& done)
+// Does nothing, and returns false, if that depends on what arrives after `untilS`.
+bool StageQueue::serveOne(double nextArrivalS, double untilS, std::vector<Passage>& done)
 {
     const double nextEventS = m_limiter ? std::min(nextArrivalS, m_limiter->nextReleaseS()) : nextArrivalS;
     const bool isDemoted = m_waiting == 0;
-    // What would be held back for ever is served last of all.
-    if (isDemoted && m_overLimit == OverLimit::HoldBack && std::isfinite(nextEventS)) {
-        m_nowS = nextEventS;
-        return;
+    if (isDemoted && m_overLimit == OverLimit::HoldBack) {
+        if (nextEventS > untilS)
+            return false;
+        // What would be held back for ever is served last of all.
+        if (std::isfinite(nextEventS)) {
+            m_nowS = nextEventS;
+            return true;
+        }
     }
     while (!isDemoted && m_lanes[m_firstLane].empty())
         ++m_firstLane;
     Passage& passage = isDemoted ? m_limiter->mostUrgent() : m_lanes[m_firstLane].front();
     const double startS = m_nowS;
-    const bool finishes = !m_preemptive || startS + passage.leftS <= nextEventS;
-    m_nowS = finishes ? startS + passage.leftS : nextEventS;
-    if (finishes) {
-        done.push_back(passage);
-        done.back().readyS = m_nowS;
-    } else {
-        passage.leftS -= static_cast<float>(m_nowS - startS);
+    const double endS = startS + passage.leftS;
+    if (m_preemptive && std::min(endS, nextEventS) > untilS)
+        return false;
+    if (m_preemptive && nextEventS < endS) {
+        passage.leftS -= static_cast<float>(nextEventS - startS);
+        m_nowS = nextEventS;
+        return true;
     }
+    m_nowS = done.emplace_back(passage).readyS = endS;
     if (isDemoted) {
-        m_limiter->served(passage.flow, m_preemptive ? m_nowS : startS, finishes);
-    } else if (finishes) {
+        m_limiter->dismiss(passage.flow, m_preemptive ? endS : startS);
+    } else {
         m_lanes[m_firstLane].pop();
         --m_waiting;
     }
+    return true;
 }
 
 void StageQueue::serve(double untilS, std::vector<Passage>& done, const Progress& progress)
@@ -90,13 +97,15 @@ void StageQueue::serve(double untilS, std::vector<Passage>& done, const Progress
             break;
         for (; next < m_incoming.size() && m_incoming[next].readyS <= m_nowS; ++next) {
             Passage passage = m_incoming[next];
-            passage.leftS = workOf(passage);
+            passage.leftS = workHere(passage);
             releaseUntil(passage.readyS);
             if (!m_limiter || m_limiter->lets(passage))
                 enqueue(passage);
         }
         releaseUntil(m_nowS);
-        serveOne(next < m_incoming.size() ? std::min(m_incoming[next].readyS, untilS) : untilS, done);
+        if (!serveOne(next < m_incoming.size() ? m_incoming[next].readyS : std::numeric_limits<double>::infinity(),
+                      untilS, done))
+            break;
     }
     m_incoming.erase(m_incoming.begin(), m_incoming.begin() + static_cast<std::ptrdiff_t>(next));
 }

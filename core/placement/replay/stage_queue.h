@@ -20,14 +20,11 @@ private:
         double workFactor = 1;
     };
 
-    float workOf(const Passage& passage) const
-    {
-        return static_cast<float>(passage.workS[m_stage] * m_routes[passage.flow].workFactor);
-    }
+    float workHere(const Passage& passage) const { return workOf(passage, m_stage, m_routes[passage.flow].workFactor); }
     void enqueue(const Passage& passage);
     void releaseUntil(double timeS);
     std::size_t passInTurn(std::size_t next, double untilS, std::vector<Passage>& done);
-    void serveOne(double nextArrivalS, std::vector<Passage>& done);
+    bool serveOne(double nextArrivalS, double untilS, std::vector<Passage>& done);
 
     std::size_t m_stage;
     bool m_preemptive;

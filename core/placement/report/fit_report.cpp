@@ -167,8 +167,9 @@ Report fitReport(const Problem& problem, const FitResult& result)
                      tr("%L1 before").arg(result.before.servers.size())}},
         .sections = {verdictsSection(problem, result), answersSection(problem, result),
                      serversSection(problem, result.after)},
-        .notices = problem.notices + result.before.notices,
+        .notices = problem.notices + result.before.notices + result.after.notices,
         .json = planJson(problem, result.after)};
+    report.notices.removeDuplicates();
     report.sections.back().title = tr("Afterwards");
     QJsonArray trials;
     for (const Trial& trial : result.trials)

@@ -134,8 +134,8 @@ QString hardCapWarning(const Alternative& chosen)
 {
     if (!chosen.backTest)
         return tr("Holding requests back has not been back-tested.");
-    return tr("In the back-test, holding requests back made %1 of them late, against %2 with demotion; without bursts, "
-              "io.max will do worse.")
+    return tr("In the back-test, holding requests back made %1 of them late, against %2 with demotion. That allowed "
+              "each workload its burst, which io.max cannot.")
         .arg(display(totalsOf(chosen.backTest->heldBack).lateShare, Quantity::Share),
              display(totalsOf(chosen.backTest->outcomes).lateShare, Quantity::Share));
 }
@@ -156,7 +156,7 @@ void addLimits(Report& report, const Problem& problem, const Alternative& chosen
     section.text += '\n' + tr("The io.max of cgroup v2 is a hard cap that cannot demote, and has no priorities.") + ' ';
     if (problem.settings.ioMax) {
         section.text += hardCapWarning(chosen);
-        report.attachments.push_back(ioMaxScript(problem, rules, hardCapWarning(chosen)));
+        report.attachments.push_back(ioMaxScript(problem, rules, hardCapWarning(chosen), progress));
     } else {
         section.text += tr("Set placement.io_max to export it all the same, with a back-test of what that does.");
     }
