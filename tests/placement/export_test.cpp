@@ -91,18 +91,16 @@ private slots:
 
     void tcGetsAClassAQueueAndAFilterForEachWorkload()
     {
+        const QString rest = " cburst 2600b quantum 1600";
         const QStringList expected{
             "qdisc del dev eth9 root",
             "qdisc add dev eth9 root handle 1: htb default 2",
-            "class add dev eth9 parent 1: classid 1:1 htb rate 1000000bps burst 100000b quantum 1600",
-            "class add dev eth9 parent 1:1 classid 1:2 htb prio 7 rate 1000bps burst 1600b ceil 1000000bps quantum "
-            "1600",
-            "class add dev eth9 parent 1:1 classid 1:3 htb prio 1 rate 110000bps burst 22000b ceil 1000000bps quantum "
-            "1600",
+            "class add dev eth9 parent 1: classid 1:1 htb rate 1000000bps burst 100000b" + rest,
+            "class add dev eth9 parent 1:1 classid 1:2 htb prio 7 rate 1000bps burst 1600b ceil 1000000bps" + rest,
+            "class add dev eth9 parent 1:1 classid 1:3 htb prio 1 rate 110000bps burst 22000b ceil 1000000bps" + rest,
             "qdisc add dev eth9 parent 1:3 bfifo limit 2000000b",
             "filter add dev eth9 parent 1: protocol all prio 1 handle 1 fw classid 1:3",
-            "class add dev eth9 parent 1:1 classid 1:4 htb prio 0 rate 500000bps burst 100000b ceil 1000000bps quantum "
-            "1600",
+            "class add dev eth9 parent 1:1 classid 1:4 htb prio 0 rate 500000bps burst 100000b ceil 1000000bps" + rest,
             "qdisc add dev eth9 parent 1:4 bfifo limit 1048576b",
             "filter add dev eth9 parent 1: protocol all prio 1 handle 2 fw classid 1:4"};
         QCOMPARE(Shell().run(Exported().tc(), {"4", "1", "eth9"}).trimmed().split('\n'), expected);

@@ -37,10 +37,12 @@ device=$3
 # Unmarked traffic has the lowest priority, and only borrows.
 link() {
     ceil=${1#*=}bps
+    cburst=$((${1#*=} / 1000 + 1600))b # a millisecond of the link: with less, tc cannot keep a fast one full
     tc qdisc del dev "$device" root 2>/dev/null || true
     tc qdisc add dev "$device" root handle 1: htb default 2
-    tc class add dev "$device" parent 1: classid 1:1 htb rate "$ceil" burst "${2#*=}b" quantum 1600
-    tc class add dev "$device" parent 1:1 classid 1:2 htb prio 7 rate 1000bps burst 1600b ceil "$ceil" quantum 1600
+    tc class add dev "$device" parent 1: classid 1:1 htb rate "$ceil" burst "${2#*=}b" cburst "$cburst" quantum 1600
+    tc class add dev "$device" parent 1:1 classid 1:2 htb prio 7 rate 1000bps burst 1600b \
+        ceil "$ceil" cburst "$cburst" quantum 1600
     minor=2
 }
 
@@ -49,7 +51,7 @@ limit() {
     minor=$((minor + 1))
     class=1:$(printf %x "$minor")
     tc class add dev "$device" parent 1:1 classid "$class" htb prio "${2#*=}" rate "${3#*=}bps" burst "${4#*=}b" \
-        ceil "$ceil" quantum 1600
+        ceil "$ceil" cburst "$cburst" quantum 1600
     tc qdisc add dev "$device" parent "$class" bfifo limit "${5#*=}b"
     tc filter add dev "$device" parent 1: protocol all prio 1 handle "${1#*=}" fw classid "$class"
 }

@@ -117,7 +117,8 @@ Report eventsReport(const Problem& problem, const std::vector<History>& historie
                  {"servers", chosen.steps.back().servers},
                  {"unplaced", unplacedJson(problem, chosen.refused)},
                  {"events", stepsJson(problem, chosen, withLimits)}}};
-    if (histories.size() > 1)
+    // A baseline that turns more away may need fewer servers, and is no measure.
+    if (histories.size() > 1 && histories[1].refused.size() == chosen.refused.size())
         report.figures.front().note =
             tr("against %L1 with %2").arg(peakOf(histories[1])).arg(limitsName(histories[1].limits).toLower());
     if (!chosen.refused.empty())
