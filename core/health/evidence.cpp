@@ -63,6 +63,35 @@ QString sizeNotice(const PerResource<Evidence>& evidence)
         .arg(unstated.join(", "));
 }
 
+// Node and task samples come from different collectors, which may disagree on names, zones or scales.
+QStringList mismatchNotices(const Fleet& fleet)
+{
+    QStringList notices;
+    if (fleet.tasks.empty())
+        return notices;
+    std::vector<bool> sampled(fleet.nodes.size());
+    for (const Index node : fleet.nodeSamples.node)
+        sampled[node] = true;
+    QStringList unsampled;
+    for (std::size_t node = 0; node < sampled.size(); ++node)
+        if (!sampled[node])
+            unsampled << fleet.nodes[node].name;
+    if (!unsampled.isEmpty())
+        notices
+            << tr("Tasks ran on nodes that the node telemetry lacks, or names differently: %1.").arg(listed(unsampled));
+
+    const std::vector<Nanos>& ofNodes = fleet.nodeSamples.time;
+    const std::vector<Nanos>& ofTasks = fleet.taskSamples.time;
+    if (ofNodes.back() < ofTasks.front() || ofTasks.back() < ofNodes.front())
+        notices << tr("The node and task telemetry cover different times, so the tasks say little about the nodes. "
+                      "Check their time zones.");
+
+    const std::vector<float>& progressPct = fleet.taskSamples[TaskCounter::ProgressPct];
+    if (!progressPct.empty() && std::ranges::none_of(progressPct, [](float value) { return value > 1; }))
+        notices << tr("progress_pct is never above 1. It must run from 0 to 100.");
+    return notices;
+}
+
 QString detectionNotice(const Fleet& fleet, const Evaluation& evaluation)
 {
     if (fleet.taskSamples[TaskCounter::ProgressPct].empty() || fleet.logics.isEmpty())
@@ -119,7 +148,7 @@ QStringList evidenceNotices(const Fleet& fleet, const Evaluation& evaluation, co
             unmeasured << (nodeClass.name.isEmpty() ? tr("nodes without a class") : nodeClass.name);
     }
 
-    QStringList notices;
+    QStringList notices = mismatchNotices(fleet);
     if (!strangers.isEmpty())
         notices << tr("The telemetry names server classes that the scenario lacks: %1.").arg(listed(strangers));
     if (fleet.nodesFromTasks)

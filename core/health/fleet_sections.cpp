@@ -30,8 +30,9 @@ Section classSection(const Findings& found)
 
     QString text = tr("Derating needs a class with a capacity or stages, whose speed or quality was measured.");
     if (found.proposal)
-        text = tr("Placement and autoscale still plan on the stated figures. Derating carries these measurements into "
-                  "a copy of the scenario; it leaves out any slowness that the stated figures already allow for.");
+        text = tr("Placement and autoscale still plan on the stated figures. \"%1\" carries these measurements into "
+                  "a copy of the scenario; it leaves out any slowness that the stated figures already allow for.")
+                   .arg(found.proposal->label);
     else if (!found.deratings.empty())
         text = tr("The scenario's server classes already match these measurements, to within 3%.");
     return {.title = tr("Classes"), .text = text, .tables = {table}};

@@ -36,16 +36,17 @@ Table schedulerTable(const Replays& replays)
                                   result.utilizationSpread,
                                   count(result.backups)};
     };
-    return {.key = "simulated-schedulers",
-            .title = tr("The two schedulers, simulated"),
-            .columns = {{tr("Scheduler")},
-                        {tr("Mean completion"), Quantity::Seconds, tr("From a task's arrival to its end.")},
-                        {tr("95th percentile"), Quantity::Seconds},
-                        {tr("All done after"), Quantity::Seconds},
-                        {tr("CPU utilization"), Quantity::Share, tr("Includes backups and other recorded load.")},
-                        {tr("Spread"), Quantity::Share, tr("The standard deviation of utilization between nodes.")},
-                        {tr("Backups"), Quantity::Count}},
-            .rows = {row(tr("By scores"), replays.scores), row(tr("Fair with LATE"), replays.fair)}};
+    return {
+        .key = "simulated-schedulers",
+        .title = tr("The two schedulers, simulated"),
+        .columns = {{tr("Scheduler")},
+                    {tr("Completion"), Quantity::Seconds, tr("The mean time from a task's arrival to its end.")},
+                    {tr("95th percentile"), Quantity::Seconds},
+                    {tr("All done"), Quantity::Seconds},
+                    {tr("Utilization"), Quantity::Share, tr("Of all cores. Includes backups and other recorded load.")},
+                    {tr("Spread"), Quantity::Share, tr("The standard deviation of utilization between nodes.")},
+                    {tr("Backups"), Quantity::Count}},
+        .rows = {row(tr("By scores"), replays.scores), row(tr("Fair with LATE"), replays.fair)}};
 }
 
 } // namespace

@@ -42,6 +42,6 @@ int main()
     bench::print("Four scores, 30,000 nodes, 240,000 tasks", tenfoldMs, "ms a round");
     bench::print("Growth for ten times the fleet (linear: 10)", tenfoldMs / ms, "times");
     bench::print("3,000 nodes whose tasks run 30 programs, not 3", scoringMs(3000, 30), "ms a round");
-    bench::print("3,000 nodes whose tasks run 300 programs", scoringMs(3000, 300), "ms a round");
+    bench::print("3,000 nodes and 300 programs, while their baselines are learned", scoringMs(3000, 300), "ms a round");
     wholeStudy();
 }

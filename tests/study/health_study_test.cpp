@@ -131,6 +131,19 @@ private slots:
         QVERIFY(isFinite(report));
     }
 
+    void collectorsThatDisagreeAreNoticed()
+    {
+        const QString nodes = m_scratch.write("nodes.csv", "time_s,node,cpu_idle_pct\n0,a,40\n10,a,20\n");
+        const auto noticed = [&](const QByteArray& name, const QByteArray& rows) {
+            const QString tasks = m_scratch.write(name, "time_s,node,task,logic,ipc,progress_pct\n" + rows);
+            const Report report = answer("health", {{"health", QJsonObject{{"nodes", nodes}, {"tasks", tasks}}}});
+            return QList{mentions(report, "differently: a.lan"), mentions(report, "time zones"),
+                         mentions(report, "0 to 100")};
+        };
+        QCOMPARE(noticed("alike.csv", "0,a,t,x,1,0.5\n5,a,t,x,1,7\n"), (QList{false, false, false}));
+        QCOMPARE(noticed("unlike.csv", "900,a.lan,t,x,1,0.5\n905,a.lan,t,x,1,0.7\n"), (QList{true, true, true}));
+    }
+
     void badInputNamesTheField()
     {
         QVERIFY(test::errorOf([] { answer("health", {}); }).contains("health.nodes"));
