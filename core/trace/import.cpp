@@ -1,11 +1,11 @@
 #include "core/trace/import.h"
 
 #include "core/base/parallel.h"
-#include "core/trace/members.h"
 #include "core/trace/read/readers.h"
 #include "core/trace/read/review.h"
 #include "core/trace/read/rounds.h"
 #include "core/trace/read/stream_packer.h"
+#include "core/trace/sealing.h"
 
 #include <algorithm>
 
@@ -39,10 +39,10 @@ bool holdsData(const Trace& trace)
 }
 
 // The span of series is that of their rows, of which the first or last may have given no sample.
-void sealImported(Trace& trace)
+void sealImported(Trace& trace, const Progress& progress)
 {
     const TraceInfo read = trace.info;
-    seal(trace);
+    seal(trace, progress);
     if (read.kind == TraceKind::Series) {
         trace.info.first = read.first;
         trace.info.last = read.last;
@@ -74,7 +74,7 @@ public:
         StreamPacker packer;
         Trace trace = read(packer, false, progress.part(0, 0.9));
         trace.streams = packer.finish(progress.part(0.9, 1));
-        sealImported(trace);
+        sealImported(trace, progress);
         return trace;
     }
 
@@ -148,7 +148,7 @@ Trace streamTrace(const QStringList& paths, const ReadOptions& options, RequestS
     Trace trace;
     try {
         trace = import.read(sink, true, progress);
-        reading::sealImported(trace);
+        reading::sealImported(trace, progress);
         if (!trace.streams.empty())
             trace.info.hash.clear(); // it would not stand for the requests
     } catch (const reading::OutOfOrder&) {

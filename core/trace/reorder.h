@@ -1,10 +1,26 @@
 #pragma once
 
+#include "core/base/progress.h"
+#include "core/trace/requests.h"
 #include "core/trace/telemetry.h"
 
+#include <algorithm>
 #include <span>
 
 namespace headroom {
+
+// A stable sort that can be cancelled, which leaves the items of no use.
+template <class Items, class KeyOf>
+void sortBy(Items& items, const Progress& progress, KeyOf keyOf)
+{
+    std::stable_sort(items.begin(), items.end(), [&](const auto& one, const auto& other) {
+        progress.check();
+        return std::invoke(keyOf, one) < std::invoke(keyOf, other);
+    });
+}
+
+// As Requests::sortByTime().
+void sortByTime(Requests& requests, const Progress& progress);
 
 // Keeps the given rows of a column, in the given order. An empty column stays empty.
 template <class Value>

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/trace/block_codec.h"
+#include "core/trace/reorder.h"
 
 #include <algorithm>
 #include <numeric>
@@ -24,21 +25,27 @@ void Requests::resize(std::size_t requests)
 
 void Requests::sortByTime()
 {
-    if (std::ranges::is_sorted(time))
+    headroom::sortByTime(*this, {});
+}
+
+void sortByTime(Requests& requests, const Progress& progress)
+{
+    if (std::ranges::is_sorted(requests.time))
         return;
-    std::vector<std::pair<Nanos, std::size_t>> order(count());
-    for (std::size_t i = 0; i < count(); ++i)
-        order[i] = {time[i], i};
+    std::vector<std::pair<Nanos, std::size_t>> order(requests.count());
+    for (std::size_t i = 0; i < order.size(); ++i)
+        order[i] = {requests.time[i], i};
     // A merge sort, which gains from the long ordered runs that real traces have.
-    std::ranges::stable_sort(order, {}, &std::pair<Nanos, std::size_t>::first);
+    sortBy(order, progress, &std::pair<Nanos, std::size_t>::first);
     Requests sorted;
-    sorted.resize(count());
-    for (std::size_t i = 0; i < count(); ++i) {
+    sorted.resize(order.size());
+    for (std::size_t i = 0; i < order.size(); ++i) {
+        progress.check();
         sorted.time[i] = order[i].first;
-        sorted.size[i] = size[order[i].second];
-        sorted.op[i] = op[order[i].second];
+        sorted.size[i] = requests.size[order[i].second];
+        sorted.op[i] = requests.op[order[i].second];
     }
-    *this = std::move(sorted);
+    requests = std::move(sorted);
 }
 
 void RequestTotals::add(const RequestTotals& other)

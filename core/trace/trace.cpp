@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
-#include "core/trace/members.h"
+#include "core/trace/sealing.h"
 
 #include <QCryptographicHash>
 
@@ -13,6 +13,8 @@ namespace {
 
 class ContentHash {
 public:
+    explicit ContentHash(const Progress& progress) : m_progress(progress) {}
+
     template <class Number>
         requires std::is_arithmetic_v<Number>
     void add(Number number)
@@ -28,7 +30,7 @@ public:
     void add(const QByteArray& bytes)
     {
         add(bytes.size());
-        m_hash.addData(bytes);
+        addBytes(bytes.constData(), bytes.size());
     }
     void add(const QString& text) { add(text.toUtf8()); }
     void add(const QStringList& texts) { add(texts.join(QChar(0))); }
@@ -51,36 +53,41 @@ public:
 private:
     void addBytes(const void* bytes, std::size_t count)
     {
-        m_hash.addData(QByteArrayView(static_cast<const char*>(bytes), static_cast<qsizetype>(count)));
+        constexpr std::size_t piece = 1 << 20;
+        for (std::size_t done = 0; done < count; done += piece) {
+            m_progress.check();
+            m_hash.addData(QByteArrayView(static_cast<const char*>(bytes) + done, std::min(piece, count - done)));
+        }
     }
 
+    const Progress& m_progress;
     QCryptographicHash m_hash{QCryptographicHash::Blake2b_160};
 };
 
 // Streams and series are hashed side by side.
-QByteArray hashOfMembers(const Trace& trace)
+QByteArray hashOfMembers(const Trace& trace, const Progress& progress)
 {
-    std::vector<ContentHash> hashes(trace.streams.size() + trace.series.size());
+    std::vector<QByteArray> hashes(trace.streams.size() + trace.series.size());
     parallelFor(hashes.size(), [&](std::size_t i) {
+        ContentHash hash(progress);
         if (i < trace.streams.size()) {
             for (const RequestBlock& block : trace.streams[i].blocks)
-                hashes[i].addAll(block.totals.first, block.packed);
+                hash.addAll(block.totals.first, block.packed);
         } else {
             const Series& series = trace.series[i - trace.streams.size()];
-            hashes[i].addAll(series.unit, series.time, series.value);
+            hash.addAll(series.unit, series.time, series.value);
         }
+        hashes[i] = hash.result();
     });
-    QByteArray all;
-    for (const ContentHash& hash : hashes)
-        all += hash.result();
-    return all;
+    return QByteArrayList(hashes.begin(), hashes.end()).join();
 }
 
-QByteArray hashOf(const Trace& trace)
+QByteArray hashOf(const Trace& trace, const Progress& progress)
 {
-    ContentHash hash;
+    ContentHash hash(progress);
     const TraceInfo& info = trace.info;
-    hash.addAll(kindName(info.kind), static_cast<int>(info.clock), info.sizeUnit, info.members, hashOfMembers(trace));
+    hash.addAll(kindName(info.kind), static_cast<int>(info.clock), info.sizeUnit, info.members,
+                hashOfMembers(trace, progress));
     for (const RecordedCurves& curves : trace.curves) {
         hash.addAll(curves.sizeCurve, curves.stages.size());
         for (const RecordedStageCurve& stage : curves.stages)
@@ -116,6 +123,11 @@ QStringList membersOf(const Trace& trace)
 
 void seal(Trace& trace)
 {
+    seal(trace, {});
+}
+
+void seal(Trace& trace, const Progress& progress)
+{
     TraceInfo& info = trace.info;
     std::vector<Nanos> ends;
     const auto cover = [&](const std::vector<Nanos>& times) {
@@ -135,7 +147,7 @@ void seal(Trace& trace)
         cover({trace.jobs.jobs.front().submit, trace.jobs.jobs.back().submit});
     info.first = ends.empty() ? 0 : std::ranges::min(ends);
     info.last = ends.empty() ? 0 : std::ranges::max(ends);
-    info.hash = hashOf(trace);
+    info.hash = hashOf(trace, progress);
 }
 
 void requireComparableClocks(const ClockUse& use)

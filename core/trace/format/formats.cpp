@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/trace/format/sample.h"
+#include "core/trace/text/numbers.h"
 
 #include <QRegularExpression>
 
@@ -120,7 +121,7 @@ constexpr std::array formatTable{
     Format{.name = "sacct-xdmod", .kind = Jobs,
            .columns = "JobID,JobIDRaw,Cluster,Partition,QOS,Account,Group,GID,User,UID,Submit,Eligible,Start,End,"
                       "Elapsed,ExitCode,State,NNodes,NCPUS,ReqCPUS,ReqMem,ReqTRES,AllocTRES,Timelimit,NodeList,JobName",
-           .row = R"(\d([^|]*\|){10}\d{4}-\d\d-\d\dT([^|]*\|){4}[-\d:]+\|\d+:\d+\|.*)", .moreCells = true},
+           .row = R"(\d([^|]*\|){14}[-\d]+:[\d:]+\|\d+:\d+\|.*)", .moreCells = true},
 
     Format{.name = "json-lines", .syntax = Syntax::JsonLines},
     Format{.name = "xlsx"},
@@ -153,6 +154,20 @@ const FormatMatcher& matcherOf(const Format& format)
     return matchers[&format - formatTable.data()];
 }
 
+// A whole number in plain digits, however a spreadsheet has spelled it; any other cell as it is.
+QString plainSpelling(const SampleCell& cell)
+{
+    const std::int64_t line = 0;
+    if (cell.type == CellType::Number && cell.unit.empty() && !cell.text.starts_with("0x")) {
+        for (const DecimalMark mark : {DecimalMark::Point, DecimalMark::Comma}) {
+            const std::optional<SpelledNumber> number = NumberReader(mark, line).spelled(cell.text);
+            if (number && number->value() == std::floor(number->value()))
+                return QString::number(number->value(), 'f', 0);
+        }
+    }
+    return toQString(cell.text);
+}
+
 // `columns` are taken in that order; none means all.
 bool mostRowsMatch(const Format& format, const Sample& sample, const std::vector<std::size_t>& columns)
 {
@@ -161,7 +176,7 @@ bool mostRowsMatch(const Format& format, const Sample& sample, const std::vector
     for (std::size_t i = 0; i < tried && 2 * matches <= tried && 2 * (i - matches) <= tried; ++i) {
         QStringList cells;
         for (std::size_t at = 0; at < (columns.empty() ? sample.width : columns.size()); ++at)
-            cells << toQString(sample.rows[i][columns.empty() ? at : columns[at]].text);
+            cells << plainSpelling(sample.rows[i][columns.empty() ? at : columns[at]]);
         matches += matcherOf(format).row.match(cells.join('|')).hasMatch();
     }
     return matches > 0 && 2 * matches >= tried;

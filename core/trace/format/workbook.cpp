@@ -22,6 +22,7 @@ using sheets::col_t;
 using sheets::row_t;
 
 constexpr sheets::range_size_t sheetSize{1 << 20, 1 << 14};
+constexpr char sheetSeparator = ';'; // which leaves the decimal mark of text such as "1,234" open
 constexpr std::size_t mostSheetCells = 50'000'000;
 
 // What a number stands for, by the format that it is shown in.
@@ -166,7 +167,7 @@ public:
             texts.assign(row.empty() ? 0 : sheet.width, {});
             for (std::size_t column = 0; column < std::min(row.size(), sheet.width); ++column)
                 texts[column] = textOf(row[column]);
-            appendCsvRow(table, texts);
+            appendCsvRow(table, texts, sheetSeparator);
             if (static_cast<std::size_t>(table.size()) > mostUnpackedBytes)
                 throw std::length_error("a sheet has over 1 GiB of text");
         }
@@ -274,7 +275,8 @@ std::vector<TableText> readWorkbook(const InputFile& file, const Progress& progr
         for (const Sheet& sheet : workbook.allSheets()) {
             const QString name = workbook.allSheets().size() > 1 ? '/' + toQString(sheet.name) : QString();
             if (sheet.width > 0)
-                tables.push_back({openMemory(path + name, workbook.tableOf(sheet)), file.label + name, "xlsx", ','});
+                tables.push_back(
+                    {openMemory(path + name, workbook.tableOf(sheet)), file.label + name, "xlsx", sheetSeparator});
         }
     } catch (const Error&) {
         throw;

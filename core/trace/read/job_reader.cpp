@@ -1,5 +1,7 @@
 #include "core/trace/read/readers.h"
 
+#include "core/trace/reorder.h"
+
 #include <algorithm>
 
 namespace headroom::reading {
@@ -157,10 +159,10 @@ public:
         }
     }
 
-    void finish(Trace& trace, Notices& /*notices*/, const Progress& /*progress*/) override
+    void finish(Trace& trace, Notices& /*notices*/, const Progress& progress) override
     {
         if (!std::ranges::is_sorted(m_log.jobs, {}, &Job::submit))
-            std::ranges::stable_sort(m_log.jobs, {}, &Job::submit);
+            sortBy(m_log.jobs, progress, &Job::submit);
         trace.jobs = std::move(m_log);
     }
 

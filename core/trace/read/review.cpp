@@ -2,6 +2,8 @@
 
 #include "core/trace/input/text_source.h"
 
+#include <QRegularExpression>
+
 namespace headroom::reading {
 namespace {
 
@@ -146,11 +148,12 @@ bool wasMisread(const TableFile& file, const Conventions& settled)
 
 void noteLookalikes(const QStringList& names, Notices& notices)
 {
+    static const QRegularExpression finalPoint(R"(\.(?=[ _]|$))"); // of each part of a name
     QHash<QString, QString> firstOfKind;
     QStringList pairs;
     for (const QString& name : names) {
         QString key = name.normalized(QString::NormalizationForm_KC).toCaseFolded().simplified();
-        key.chop(key.endsWith('.') ? 1 : 0);
+        key.remove(finalPoint);
         if (const QString first = firstOfKind.value(key, name); first != name)
             pairs << tr("\"%1\" and \"%2\"").arg(first, name);
         else

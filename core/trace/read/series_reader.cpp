@@ -30,14 +30,13 @@ SampleColumns seriesColumns(const Layout& layout)
 }
 
 // Sorts the samples and keeps the highest of each time. Returns how many went.
-std::int64_t putInOrder(Series& series)
+std::int64_t putInOrder(Series& series, const Progress& progress)
 {
     if (std::ranges::adjacent_find(series.time, std::greater_equal()) == series.time.end())
         return 0;
     std::vector<std::size_t> rows(series.time.size());
     std::iota(rows.begin(), rows.end(), 0);
-    std::ranges::stable_sort(rows, {},
-                             [&](std::size_t row) { return std::pair(series.time[row], -series.value[row]); });
+    sortBy(rows, progress, [&](std::size_t row) { return std::pair(series.time[row], -series.value[row]); });
     const auto repeats = std::ranges::unique(rows, {}, [&](std::size_t row) { return series.time[row]; });
     const std::int64_t removed = std::ssize(repeats);
     rows.erase(repeats.begin(), repeats.end());
@@ -72,6 +71,7 @@ std::vector<FileSeries> splitTable(SampleTable& table, const Progress& progress)
                 all[column].series.value.reserve(values.size());
             }
             for (std::size_t row = 0; row < values.size(); ++row) {
+                progress.check();
                 if (std::isnan(values[row]))
                     continue;
                 Series& series = all[table.members[row] * width + column].series;
@@ -90,7 +90,7 @@ std::vector<FileSeries> splitTable(SampleTable& table, const Progress& progress)
                 one.series.unit = toQString(hasUnits ? units->second.base : binding.unit.base);
                 one.hasBareCells = hasUnits && units->second.cells < one.series.time.size();
                 one.isNamedAsTotal = namesTotal(table.file->layout.nameOf(binding.column));
-                one.equalTimes = putInOrder(one.series);
+                one.equalTimes = putInOrder(one.series, progress);
             }
         },
         progress.silent());
@@ -114,7 +114,7 @@ bool continues(const Series& earlier, const Series& later)
 }
 
 // Joins series of one name from several files, if they follow one another in time.
-bool joinPeriods(std::vector<FileSeries*> group)
+bool joinPeriods(std::vector<FileSeries*> group, const Progress& progress)
 {
     std::ranges::stable_sort(group, {}, [](const FileSeries* one) { return one->series.time.front(); });
     const auto breaksOff = [](const FileSeries* a, const FileSeries* b) {
@@ -128,17 +128,17 @@ bool joinPeriods(std::vector<FileSeries*> group)
         joined.time.insert(joined.time.end(), part.time.begin(), part.time.end());
         joined.value.insert(joined.value.end(), part.value.begin(), part.value.end());
     }
-    putInOrder(joined);
+    putInOrder(joined, progress);
     return true;
 }
 
-void settleNames(std::vector<FileSeries>& all, Notices& notices)
+void settleNames(std::vector<FileSeries>& all, Notices& notices, const Progress& progress)
 {
     std::map<QString, std::vector<FileSeries*>> groups;
     for (FileSeries& one : all)
         groups[one.series.name.isEmpty() ? one.file->label.section('/', -1) : one.series.name].push_back(&one);
     for (const auto& [name, group] : groups) {
-        const bool isJoined = group.size() > 1 && joinPeriods(group);
+        const bool isJoined = group.size() > 1 && joinPeriods(group, progress);
         if (isJoined)
             notices.add(tr("Series of one name that follow one another in several files are joined."));
         const bool spansFiles = group.front()->file != group.back()->file;
@@ -199,7 +199,7 @@ public:
             return;
         trace.info.first = std::ranges::min(ends);
         trace.info.last = std::ranges::max(ends);
-        settleNames(all, notices);
+        settleNames(all, notices, progress);
         for (FileSeries& one : all) {
             progress.check();
             if (m_isCounter)

@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/trace/block_codec.h"
+#include "core/trace/reorder.h"
 
 #include <algorithm>
 
@@ -38,7 +39,7 @@ RequestStream inTimeOrder(RequestStream stream, const Progress& progress)
             progress.check();
             decodeBlock(std::exchange(*next, {}), open);
         }
-        open.sortByTime();
+        sortByTime(open, progress);
         if (next != blocks.end()) {
             const std::size_t settled = std::ranges::upper_bound(open.time, next->totals.first) - open.time.begin();
             packFirst(ordered, open, settled - settled % blockRequests);

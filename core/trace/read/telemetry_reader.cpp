@@ -58,12 +58,14 @@ private:
 
 // A role with several columns, such as the two directions of a link, takes the highest.
 template <class Counter>
-void addCounters(Samples<Counter>& samples, const SampleTable& table, const QStringList& roles)
+void addCounters(Samples<Counter>& samples, const SampleTable& table, const QStringList& roles,
+                 const Progress& progress)
 {
     const std::size_t start = samples.time.size();
     samples.time.insert(samples.time.end(), table.times.begin(), table.times.end());
     for (std::size_t column = 0; column < table.values.size(); ++column) {
         const QString& role = table.columns.values[column].role;
+        progress.check();
         const bool isCpi = role == "cpi";
         const bool isUse = role == "cpu_used_pct";
         std::vector<float>& counter = samples.counters[roles.indexOf(isCpi ? "ipc" : isUse ? "cpu_idle_pct" : role)];
@@ -82,7 +84,7 @@ void addCounters(Samples<Counter>& samples, const SampleTable& table, const QStr
 
 // Returns the new order of the rows, which is empty if it is the old one.
 template <class Counter>
-std::vector<std::size_t> sortSamples(Samples<Counter>& samples)
+std::vector<std::size_t> sortSamples(Samples<Counter>& samples, const Progress& progress)
 {
     for (std::vector<float>& counter : samples.counters) {
         if (std::ranges::all_of(counter, [](float value) { return std::isnan(value); }))
@@ -92,7 +94,7 @@ std::vector<std::size_t> sortSamples(Samples<Counter>& samples)
         return {};
     std::vector<std::size_t> rows(samples.time.size());
     std::iota(rows.begin(), rows.end(), 0);
-    std::ranges::stable_sort(rows, {}, [&](std::size_t row) { return samples.time[row]; });
+    sortBy(rows, progress, [&](std::size_t row) { return samples.time[row]; });
     keepRows(samples, rows);
     return rows;
 }
@@ -105,17 +107,16 @@ public:
     {
         for (SampleTable& table : tables()) {
             progress.check();
-            add(std::exchange(table, {}));
+            add(std::exchange(table, {}), progress);
         }
-        sortSamples(m_telemetry.nodes);
-        progress.check();
-        if (const std::vector<std::size_t> rows = sortSamples(m_telemetry.tasks); !rows.empty())
+        sortSamples(m_telemetry.nodes, progress);
+        if (const std::vector<std::size_t> rows = sortSamples(m_telemetry.tasks, progress); !rows.empty())
             keepRows(m_telemetry.taskOfSample, rows);
         trace.telemetry = std::move(m_telemetry);
     }
 
 private:
-    void add(const SampleTable& table)
+    void add(const SampleTable& table, const Progress& progress)
     {
         const Layout& layout = table.file->layout;
         const bool isTasks = layout.find("task") != nullptr;
@@ -125,6 +126,7 @@ private:
         std::vector<std::uint32_t> nodeOfMember;
         std::vector<std::uint32_t> taskOfMember;
         for (std::size_t member = 0; member < table.file->members.size(); ++member) {
+            progress.check();
             const QStringList parts = toQString(table.file->members.name(member)).split(namePartMark);
             std::array<QString, namingRoles.size()> names;
             for (qsizetype role = 0, from = 0; role < std::ssize(names); from += partCounts[role++])
@@ -139,9 +141,9 @@ private:
                 m_telemetry.taskOfSample.push_back(taskOfMember[member]);
         }
         if (isTasks)
-            addCounters(m_telemetry.tasks, table, counterRoles(true));
+            addCounters(m_telemetry.tasks, table, counterRoles(true), progress);
         else
-            addCounters(m_telemetry.nodes, table, counterRoles(false));
+            addCounters(m_telemetry.nodes, table, counterRoles(false), progress);
     }
 
     Telemetry m_telemetry;

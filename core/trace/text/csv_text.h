@@ -6,15 +6,15 @@
 
 namespace headroom::reading {
 
-// Adds one line to a table with commas: the form in which documents reach the scanner.
+// Adds one line to a table: the form in which documents reach the scanner.
 template <class Texts>
-void appendCsvRow(QByteArray& table, const Texts& cells)
+void appendCsvRow(QByteArray& table, const Texts& cells, char separator = ',')
 {
     bool isFirst = true;
     for (const Text cell : cells) {
         if (!std::exchange(isFirst, false))
-            table += ',';
-        if (cell.find_first_of(",\"\n\r") == Text::npos)
+            table += separator;
+        if (cell.find_first_of(",;\"\n\r") == Text::npos)
             table += QByteArrayView(cell);
         else
             table += '"' + QByteArrayView(cell).toByteArray().replace('"', "\"\"").replace('\n', ' ') + '"';
