@@ -5,9 +5,9 @@
 #include "views/editors/field_form.h"
 #include "views/editors/widgets.h"
 #include "views/pages/page_header.h"
+#include "views/pages/report/export_tables.h"
 #include "views/pages/report/report_view.h"
 
-#include <QFileDialog>
 #include <QMenu>
 #include <QStackedWidget>
 #include <QTabBar>
@@ -171,17 +171,8 @@ void StudyPage::showLack(const Workspace::StudyState& state)
 void StudyPage::fillExportMenu(QMenu& menu)
 {
     const std::shared_ptr<const Report> report = m_report->report();
-    menu.addAction(tr("All Tables as CSV…"), this, [=, this] {
-        const QString folder = QFileDialog::getExistingDirectory(this, tr("Folder for the Tables"));
-        if (folder.isEmpty())
-            return;
-        m_workspace.start({.channel = "export " + m_study->key,
-                           .label = tr("Writing tables"),
-                           .work = [=, prefix = m_study->key + '-'](const Progress& /*progress*/) {
-                               writeCsvFiles(*report, folder, prefix);
-                               return Task::Finish();
-                           }});
-    });
+    menu.addAction(tr("All Tables as CSV…"), this,
+                   [=, this] { exportTables(m_workspace, report, m_study->key, this); });
     menu.addAction(tr("Result as JSON…"), this, [=, this] {
         saveFileAs(this, m_study->key + ".json", [&](const QString& /*path*/) { return toJsonText(*report); });
     });

@@ -1,10 +1,9 @@
 #include "views/pages/compare/result_pane.h"
 
-#include "core/report/writers.h"
 #include "views/editors/widgets.h"
+#include "views/pages/report/export_tables.h"
 #include "views/pages/report/report_view.h"
 
-#include <QFileDialog>
 #include <QStackedWidget>
 
 namespace headroom {
@@ -13,7 +12,7 @@ ResultPane::ResultPane(Workspace& workspace, QString key)
     : m_workspace(workspace),
       m_key(std::move(key)),
       m_controls(new QHBoxLayout),
-      m_export(makeButton(tr("Export CSV…"), [this] { exportTables(); })),
+      m_export(makeButton(tr("Export CSV…"), [this] { exportTables(m_workspace, m_report->report(), m_key, this); })),
       m_content(new QStackedWidget),
       m_report(new ReportView),
       m_empty(new EmptyState)
@@ -58,20 +57,6 @@ void ResultPane::compute(const QString& label, const std::function<Report(const 
                        },
                        .failed = [this](const QString& message) { showMessage(tr("There is no result"), message); },
                        .cancelled = [this, label] { showMessage(label, tr("Cancelled.")); }});
-}
-
-void ResultPane::exportTables()
-{
-    const std::shared_ptr<const Report> report = m_report->report();
-    const QString folder = QFileDialog::getExistingDirectory(this, tr("Folder for the Tables"));
-    if (folder.isEmpty())
-        return;
-    m_workspace.start({.channel = "export " + m_key,
-                       .label = tr("Writing tables"),
-                       .work = [=, prefix = m_key + '-'](const Progress& /*progress*/) {
-                           writeCsvFiles(*report, folder, prefix);
-                           return Task::Finish();
-                       }});
 }
 
 } // namespace headroom

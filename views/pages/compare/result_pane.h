@@ -31,8 +31,6 @@ protected:
     void compute(const QString& label, const std::function<Report(const Progress&)>& make);
 
 private:
-    void exportTables();
-
     Workspace& m_workspace;
     QString m_key;
     QHBoxLayout* m_controls;
