@@ -1,5 +1,7 @@
 #include "core/auction/mechanisms.h"
 
+#include <ranges>
+
 namespace headroom::auction {
 namespace {
 
@@ -71,15 +73,15 @@ private:
     void price()
     {
         std::vector<const Contender*> losers; // from the last; one that lacks as much as an earlier one is never first
-        for (auto contender = m_contenders.rbegin(); contender != m_contenders.rend(); ++contender) {
-            if (contender->shortfall > 0) {
-                while (!losers.empty() && losers.back()->shortfall >= contender->shortfall)
+        for (Contender& contender : std::views::reverse(m_contenders)) {
+            if (contender.shortfall > 0) {
+                while (!losers.empty() && losers.back()->shortfall >= contender.shortfall)
                     losers.pop_back();
-                losers.push_back(&*contender);
+                losers.push_back(&contender);
                 continue;
             }
-            const auto beyond = std::ranges::upper_bound(losers, contender->size, {}, &Contender::shortfall);
-            contender->price = beyond == losers.begin() ? m_terms.reserve : m_book.entries[beyond[-1]->rank].density;
+            const auto beyond = std::ranges::upper_bound(losers, contender.size, {}, &Contender::shortfall);
+            contender.price = beyond == losers.begin() ? m_terms.reserve : m_book.entries[beyond[-1]->rank].density;
         }
     }
 

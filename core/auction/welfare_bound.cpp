@@ -32,6 +32,7 @@ struct Relaxation {
 std::vector<Nanos> slotBounds(const Book& book, const Progress& progress)
 {
     std::vector<std::pair<Nanos, int>> edges; // with the change in the number of open windows
+    edges.reserve(2 * book.entries.size() + book.steps.size());
     for (const Moment& arrival : book.arrivals)
         edges.emplace_back(arrival.time, 1);
     for (const Entry& entry : book.entries)
