@@ -34,14 +34,16 @@ public:
 
     bool admits(const Bin& bin, std::size_t tenant) override
     {
-        constexpr int oneIn = 50;
+        constexpr int oneIn = 100;
         const bool fits = OptimalJudge::admits(bin, tenant);
         if (++probes % oneIn == 0) {
             Bin crowded = bin;
             crowded.tenants.push_back(tenant);
+            const std::vector<const Footprint*> tenants = footprints(crowded);
+            const RowForm form = rowFormOf(problem().classes[0]);
             const auto solve = [&] {
-                if (solveLimits(footprints(crowded), rowFormOf(problem().classes[0]), LimitGoal::LeastRates)
-                        .has_value() != fits)
+                const std::vector<Limit> limits = solveLimits(tenants, form, LimitGoal::MostRoom).value();
+                if ((LoadSolver().loadWith(tenants, form, limits) <= fullLoad) != fits)
                     qFatal("A screen disagrees with lp_solve.");
             };
             afreshS += oneIn * bench::measure(solve, 1).cpuS;

@@ -19,7 +19,7 @@ std::int64_t effortAllowed(std::size_t tenants)
     return static_cast<std::int64_t>(std::clamp(1.3e4 * std::pow(static_cast<double>(tenants), 1.5), 1e6, 4e8));
 }
 
-bool noneOverloaded(const std::vector<Host>& hosts)
+bool noneOverloaded(std::span<const Host> hosts)
 {
     return std::ranges::none_of(hosts, &Host::overloaded);
 }
@@ -107,13 +107,16 @@ private:
         return allInserted;
     }
 
-    // Lowers the heat to 0 over `effort` steps, and stops as soon as no server is overloaded.
+    // Lowers the heat to 0 over `effort` steps, and then works a little longer on the overload that is left. Stops as
+    // soon as there is none.
     bool cool(std::vector<Host>& hosts, double heat, std::int64_t effort)
     {
         effort = std::min(effort, m_allowed - m_effort);
-        const std::int64_t end = m_effort + effort;
+        const std::int64_t cold = m_effort + effort;
+        const std::int64_t end = cold + std::min(effort / 2, 6 * effortPerTenant * tenantsOn(hosts));
         while (m_effort < end && hosts.size() > 1 && !noneOverloaded(hosts))
-            annealRound(hosts, heat * static_cast<double>(end - m_effort) / static_cast<double>(effort));
+            annealRound(hosts,
+                        heat * std::max(0.0, static_cast<double>(cold - m_effort) / static_cast<double>(effort)));
         return noneOverloaded(hosts);
     }
 
@@ -128,6 +131,8 @@ private:
         parallelFor(groups, [&](std::size_t group) {
             const std::size_t from = group * hosts.size() / groups;
             const auto members = std::span(hosts).subspan(from, (group + 1) * hosts.size() / groups - from);
+            if (heat == 0 && noneOverloaded(members))
+                return;
             Annealer annealer(m_fleet, m_judge, Random(seed, group), m_progress.silent());
             annealer.anneal(members, heat, effortPerTenant * tenantsOn(members));
             m_effort += annealer.effort();
@@ -152,7 +157,7 @@ SearchResult improve(const Fleet& fleet, const GuaranteeJudge& judge, Packing st
 {
     Squeezer squeezer(fleet, judge, start, progress);
     Packing best = std::move(start);
-    int stride = std::max(1, static_cast<int>(best.size()) / 200);
+    int stride = std::max(1, static_cast<int>(best.size()) / 60);
     while (stride > 0 && squeezer.done() < 1) {
         std::vector<ClassCounts> fleets = cheaperFleets(fleet, fleet.counts(best), stride);
         std::erase_if(fleets,
@@ -162,7 +167,7 @@ SearchResult improve(const Fleet& fleet, const GuaranteeJudge& judge, Packing st
             return std::ranges::any_of(
                 fleets, [&](const ClassCounts& each) { return squeezer.squeezeInto(each, shareOfEach); });
         };
-        if (reachesOne(0) || reachesOne(0.5) || reachesOne(0.9)) {
+        if (reachesOne(0) || (stride == 1 && (reachesOne(0.5) || reachesOne(0.9)))) {
             best = squeezer.packing();
             found(best, squeezer.done());
         } else {

@@ -58,6 +58,22 @@ double meanUtilization(const Problem& problem, const Plan& plan)
     return sum / (1 + problem.settings.margin) / std::max(1.0, static_cast<double>(plan.servers.size()));
 }
 
+std::pair<int, std::optional<double>> purchasesOf(const Problem& problem, const Plan& plan)
+{
+    int servers = 0;
+    std::optional<double> price = 0;
+    for (std::size_t index = 0; index < problem.classes.size(); ++index) {
+        const ServerClass& serverClass = problem.classes[index];
+        const int lacking = static_cast<int>(std::ranges::count(plan.servers, index, &Server::serverClass)) -
+                            serverClass.count.value_or(0);
+        if (lacking <= 0)
+            continue;
+        servers += lacking;
+        price = price && serverClass.price ? std::optional(*price + lacking * *serverClass.price) : std::nullopt;
+    }
+    return {servers, price};
+}
+
 QJsonArray unplacedJson(const Problem& problem, std::span<const Unplaced> unplaced)
 {
     QJsonArray entries;

@@ -13,12 +13,15 @@ QString planName(const Alternative& way);
 // The mean over a plan's servers, at each one's busiest stage, without the margin.
 double meanUtilization(const Problem& problem, const Plan& plan);
 
+// Servers beyond those owned, and their price if each has one.
+std::pair<int, std::optional<double>> purchasesOf(const Problem& problem, const Plan& plan);
+
 QJsonObject serverJson(const Problem& problem, const Server& server);
 // The plan's servers and unplaced workloads, under the keys "placement" and "unplaced".
 QJsonObject planJson(const Problem& problem, const Plan& plan);
 QJsonArray unplacedJson(const Problem& problem, std::span<const Unplaced> unplaced);
 
-Section plansSection(const Problem& problem, const Assessment& found);
+Section plansSection(const Problem& problem, const Assessment& found, const QString& currency);
 Section serversSection(const Problem& problem, const Plan& plan);
 Section workloadsSection(const Problem& problem, const Assessment& found, CurveCache& curves, const Progress& progress);
 Section backTestSection(const Problem& problem, const Assessment& found);

@@ -28,23 +28,6 @@ QString headlineOf(const Problem& problem, const Assessment& found)
     return text + (found.searching ? tr(", so far.") : tr("."));
 }
 
-// Servers beyond those owned, and their price if each has one.
-std::pair<int, std::optional<double>> purchasesOf(const Problem& problem, const Plan& plan)
-{
-    int servers = 0;
-    std::optional<double> price = 0;
-    for (std::size_t index = 0; index < problem.classes.size(); ++index) {
-        const ServerClass& serverClass = problem.classes[index];
-        const int lacking = static_cast<int>(std::ranges::count(plan.servers, index, &Server::serverClass)) -
-                            serverClass.count.value_or(0);
-        if (lacking <= 0)
-            continue;
-        servers += lacking;
-        price = price && serverClass.price ? std::optional(*price + lacking * *serverClass.price) : std::nullopt;
-    }
-    return {servers, price};
-}
-
 QString mixOf(const Problem& problem, const Plan& plan)
 {
     QStringList parts;
@@ -64,12 +47,11 @@ std::vector<Figure> figuresOf(const Problem& problem, const Assessment& found, c
         {"servers", tr("Servers"), double(servers), Quantity::Count,
          problem.classes.size() > 1 ? mixOf(problem, plan) : kind},
         {"lower_bound", tr("Lower bound"), double(plan.lowerBound), Quantity::Count,
-         plan.lowerBound == servers ? tr("no plan needs fewer")
-                                    : tr("at most %L1 could be saved").arg(servers - plan.lowerBound),
+         plan.lowerBound == servers ? tr("reached: the fewest %1").arg(kind)
+                                    : tr("at most %L1 fewer %2").arg(servers - plan.lowerBound).arg(kind),
          guaranteed && problem.settings.limits == LimitRule::Optimal
              ? tr("No placement that the rate-limit LP accepts has fewer servers. It comes from the duals of a "
-                  "relaxation, "
-                  "and need not be reachable.")
+                  "relaxation, and need not be reachable.")
              : tr("From mean loads, pins and keep-apart groups alone, so it is seldom reachable.")},
         {"unplaced", tr("Unplaced"), double(plan.unplaced.size()), Quantity::Count,
          tr("of %1").arg(workloadsText(std::ssize(problem.tenants)))},
@@ -211,7 +193,7 @@ Report fullReport(const Problem& problem, const Assessment& found, const QString
     Report report = briefReport(problem, found, currency);
     Section servers = serversSection(problem, plan);
     rearrangeFigures(report, found, servers);
-    report.sections.push_back(plansSection(problem, found));
+    report.sections.push_back(plansSection(problem, found, currency));
     if (!plan.unplaced.empty())
         report.sections.push_back(unplacedSection(problem, plan.unplaced));
     report.sections.push_back(std::move(servers));

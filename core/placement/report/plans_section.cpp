@@ -66,7 +66,7 @@ Layer marginsOf(const Problem& problem, const Alternative& way)
 
 } // namespace
 
-Section plansSection(const Problem& problem, const Assessment& found)
+Section plansSection(const Problem& problem, const Assessment& found, const QString& currency)
 {
     Chart chart{.title = tr("Servers needed"), .x = {tr("Servers"), Quantity::Count}, .wide = true};
     Layer bars{.kind = Layer::Kind::Bars};
@@ -78,6 +78,11 @@ Section plansSection(const Problem& problem, const Assessment& found)
                     {tr("Unplaced"), Quantity::Count, tr("Workloads that fit nowhere, and are not in the count.")},
                     {tr("Busy"), Quantity::Share, tr("On average, at each server's busiest stage.")},
                     {tr("What it promises")}}};
+    const bool priced = std::ranges::all_of(problem.classes, [](const auto& each) { return each.price.has_value(); });
+    if (priced)
+        table.columns.insert(
+            table.columns.end() - 1,
+            {tr("To buy"), {Quantity::Money, currency}, tr("The price of the servers beyond those owned.")});
     const auto add = [&](const Alternative& way, const QString& name, int color) {
         if (!way.plan)
             return;
@@ -86,8 +91,11 @@ Section plansSection(const Problem& problem, const Assessment& found)
         bars.x << static_cast<double>(way.plan->servers.size());
         bars.tones << color;
         chart.y.categories << (unplaced > 0 ? tr("%1 (%2 unplaced)").arg(name).arg(unplaced) : name);
-        table.rows.push_back(
-            {name, bars.x.back(), double(unplaced), meanUtilization(problem, *way.plan), methodOf(way)});
+        std::vector<Value> row{name, bars.x.back(), double(unplaced), meanUtilization(problem, *way.plan)};
+        if (priced)
+            row.emplace_back(*purchasesOf(problem, *way.plan).second);
+        row.emplace_back(methodOf(way));
+        table.rows.push_back(std::move(row));
     };
     for (const Alternative* way : bothKinds(found))
         add(*way, planName(*way), way->assurance == Assurance::Replayed ? 1 : 0);

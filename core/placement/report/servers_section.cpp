@@ -64,12 +64,18 @@ Section serversSection(const Problem& problem, const Plan& plan)
                                server.load,
                                server.utilization[busiest] / (1 + problem.settings.margin),
                                serverClass.placement.stages[busiest].name};
+        const double fullness = std::max(server.load, server.utilization[busiest] / problem.settings.maxUtilization);
         if (scales)
-            row.push_back(server.load > 1e-9 ? Value((1 + problem.settings.margin) / server.load - 1) : Value());
+            row.push_back(fullness > 1e-9 ? Value((1 + problem.settings.margin) / fullness - 1) : Value());
         row.emplace_back(listed(names, 12));
         table.rows.push_back(std::move(row));
     }
-    return {.title = tr("Servers"), .charts = {fullnessChart(problem, plan, loadName)}, .tables = {table}};
+    return {.title = tr("Servers"),
+            .text = replayed ? QString()
+                             : tr("A guarantee reserves room for every burst landing at once, so a server can be full "
+                                  "while it is seldom busy."),
+            .charts = {fullnessChart(problem, plan, loadName)},
+            .tables = {table}};
 }
 
 } // namespace headroom::placement

@@ -45,7 +45,7 @@ Chart latencyChart(const Problem& problem, const Assessment& found, const Placed
     const QString planned = guaranteed ? tr("Guaranteed bound") : tr("Worst replay");
     Chart chart{.title = tr("Latency in the back-test"),
                 .x = {.label = tr("Latency"), .unit = Quantity::Seconds, .logarithmic = true},
-                .y = {tr("Requests that took longer"), Quantity::Share, true}};
+                .y = {tr("Slower requests"), Quantity::Share, true}};
     double longestS = tenant.sloS();
     for (const Alternative* way : {&found.chosen, &found.other}) {
         const Outcome* outcome = outcomeOf(*way, placed.tenant);
@@ -131,8 +131,12 @@ Section workloadsSection(const Problem& problem, const Assessment& found, CurveC
             item.charts.push_back(limitChart(problem.classes[server->serverClass].placement.stages[stage].name,
                                              own[stage], placed->limits[stage]));
     }
+    QStringList notes;
+    if (found.chosen.assurance == Assurance::Guaranteed)
+        notes << tr("Any limit on or above a curve passes the recorded traffic; the gap is room to grow.");
     if (seats.size() > mostGalleryItems)
-        section.text = tr("Charts are drawn for the first %1.").arg(workloadsText(mostGalleryItems));
+        notes << tr("Charts are drawn for the first %1.").arg(workloadsText(mostGalleryItems));
+    section.text = notes.join(' ');
     section.tables = {std::move(table)};
     return section;
 }
