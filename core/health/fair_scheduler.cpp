@@ -22,9 +22,9 @@ public:
 
     void startBackups() override
     {
-        std::vector<double> progressMade;
+        std::vector<double> progressMade(m_input.nodes.size());
         for (Index node = 0; node < m_input.nodes.size(); ++node)
-            progressMade.push_back(m_cluster.load(node).progressMadePct);
+            progressMade[node] = m_cluster.load(node).progressMadePct;
         const double slowNodeBelow = quantile(progressMade, slowShare);
         auto backups = static_cast<double>(std::ranges::count(m_cluster.attempts(), true, &Attempt::isBackup));
         for (const Attempt& slow : slowAttempts()) {
