@@ -144,7 +144,7 @@ Section planSection(const Problem& problem, const Budget& budget)
                    "which count as the spares."),
         .figures = {{"servers_needed", tr("Servers needed at the end"), double(last.needed()), Quantity::Count, spares},
                     {"fleet", tr("Fleet at the end"), double(total(last.sum(&Provision::fleet))), Quantity::Count,
-                     tr("%1 in the first quarter").arg(serversText(total(owned)))},
+                     tr("%1 owned in the first quarter").arg(display(double(total(owned)), Quantity::Count))},
                     {"growth_per_year", tr("Growth a year"), budget.schedule.growth.perYear, Quantity::Share,
                      problem.fitted ? tr("forecast") : tr("given")}},
         .tables = {purchaseTable(scenario, budget.schedule), quarterTable(scenario, budget)}};

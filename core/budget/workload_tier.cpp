@@ -8,6 +8,9 @@
 namespace headroom::budget {
 namespace {
 
+// A budget places some twenty times. This cuts short only the searches of hundreds of workloads.
+constexpr std::int64_t stepsForGrownWork = 30'000'000;
+
 // Indexes into the problem's tenants.
 using TenantSet = std::vector<std::size_t>;
 
@@ -106,6 +109,8 @@ private:
         problem.classes = {serverClass};
         problem.classes.front().count.reset();
         problem.tenants.clear();
+        if (growth != 1)
+            problem.mostSearchSteps = stepsForGrownWork;
         ClassPacking packing;
         TenantSet allowed;
         for (const std::size_t index : tenants) {

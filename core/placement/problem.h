@@ -25,6 +25,8 @@ struct Problem {
     std::uint64_t seed = 1;
     double spanS = 0;    // from the study's time 0 to its last request
     QStringList notices; // about the traces
+    // For a caller that places many times over: the search for fewer servers stops here, if not sooner.
+    std::int64_t mostSearchSteps = std::numeric_limits<std::int64_t>::max();
 };
 
 // What a tenant's recorded work is multiplied by: its growth and the margin.

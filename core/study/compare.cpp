@@ -64,6 +64,9 @@ QStringList allFigureKeys(const std::vector<Findings>& all)
                 for (const Figure& figure : figuresOf(*finding.report))
                     keys << figureKey(*finding.study, figure);
     keys.removeDuplicates();
+    // The decision comes before its evidence, and what changed before what did not.
+    std::ranges::stable_partition(keys, [](const QString& key) { return key.startsWith("budget."); });
+    std::ranges::stable_partition(keys, [&](const QString& key) { return variesAcross(all, key); });
     return keys;
 }
 
@@ -75,7 +78,7 @@ std::vector<Chart> figureCharts(const std::vector<Findings>& all, const QStringL
         const Figure& sample = anyFigure(all, key);
         if (isMoment(sample.unit) || charts.size() == mostCharts)
             continue;
-        Chart chart{.title = sample.label, .x = {sample.label, sample.unit}};
+        Chart chart{.title = labelAmongStudies(key, sample), .x = {sample.label, sample.unit}};
         Layer bars{.kind = Layer::Kind::Bars};
         for (const Findings& findings : all)
             if (const Figure* figure = findings.figure(key); numberIn(figure) && figure->unit == sample.unit) {
@@ -209,7 +212,7 @@ void leadWith(const QString& key, const std::vector<Findings>& all, Report& repo
             {"scenario_" + QString::number(phrases.size()), findings.name(), figure->value, figure->unit,
              change.isEmpty() ? figure->label : tr("%1 against %2").arg(change, all.front().name())});
     }
-    report.headline = tr("%1: %2.").arg(anyFigure(all, key).label, listed(phrases, mostCards));
+    report.headline = tr("%1: %2.").arg(labelAmongStudies(key, anyFigure(all, key)), listed(phrases, mostCards));
 }
 
 } // namespace
@@ -230,7 +233,10 @@ QStringList leadingKeys(const std::vector<Findings>& all)
     });
     for (const Findings& findings : all)
         keys << leadingKeys(findings);
+    if (numberIn(all.front().figure("budget.energy_kwh")))
+        keys << "budget.energy_kwh";
     keys.removeDuplicates();
+    std::ranges::stable_partition(keys, [&](const QString& key) { return variesAcross(all, key); });
     return keys;
 }
 

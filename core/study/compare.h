@@ -11,7 +11,7 @@ Report compareScenarios(const std::vector<Findings>& all);
 // A row for each of the figures that some scenario has, with a column for each scenario: "15 (+3)".
 Table sideBySide(const std::vector<Findings>& all, const QStringList& figureKeys);
 
-// The figures that a decision between the scenarios rests on.
+// The figures that a decision between the scenarios rests on; those that differ come first.
 QStringList leadingKeys(const std::vector<Findings>& all);
 
 // A row for each input that is not the same in all, with a column for each scenario.

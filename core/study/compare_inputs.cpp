@@ -42,7 +42,13 @@ Table differingInputs(const std::vector<Findings>& all)
         for (const Input& input : inputsIn(all[i].scenario)) {
             const bool isItem = input.path.endsWith(']');
             rowFor(input.path, {input.owner, isItem ? tr("In the scenario") : input.field->label, isItem}).values[i] = {
-                input.value, input.text()};
+                input.value, isItem ? QString() : input.text()};
+            // An item that only some scenarios have is told by what is given of it.
+            const QString item = input.path.left(input.path.lastIndexOf(']') + 1);
+            if (!isItem && input.given && rowOfPath.contains(item)) {
+                QString& told = inputs[rowOfPath[item]].values[i]->second;
+                told += (told.isEmpty() ? "" : "; ") + tr("%1: %2").arg(input.field->label, input.text());
+            }
         }
         for (const auto& [name, trace] : all[i].traces) {
             const QString hash = QString::fromLatin1(trace->info.hash);
@@ -55,7 +61,7 @@ Table differingInputs(const std::vector<Findings>& all)
         table.rows.push_back({input.owner, input.label});
         for (const auto& value : input.values)
             table.rows.back().push_back(value && !value->second.isEmpty() ? Value(value->second)
-                                        : input.isItem                    ? Value(tr("no"))
+                                        : input.isItem                    ? Value(value ? tr("yes") : tr("no"))
                                                                           : Value());
     }
     return table;

@@ -59,7 +59,7 @@ Table optionsOf(const std::vector<Findings>& all)
         for (std::size_t i = 0; i < all.size(); ++i) {
             const Figure* figure = all[i].figure(key);
             if (figure && column.title.isEmpty())
-                column = {figure->label, figure->unit};
+                column = {labelAmongStudies(key, *figure), figure->unit};
             table.rows[i].push_back(!figure                       ? Value()
                                     : figure->unit == column.unit ? figure->value
                                                                   : display(figure->value, figure->unit));

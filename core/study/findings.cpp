@@ -71,6 +71,13 @@ QString figureKey(const Study& study, const Figure& figure)
     return study.key + '.' + figure.key;
 }
 
+QString labelAmongStudies(const QString& key, const Figure& figure)
+{
+    return key == "place.servers"     ? tr("Workload servers")
+           : key == "auction.revenue" ? tr("Auction revenue")
+                                      : figure.label;
+}
+
 std::vector<Figure> figuresOf(const Report& report)
 {
     std::vector<Figure> figures = report.figures;

@@ -41,6 +41,8 @@ StudyList mainStudies();
 
 // "budget.capex": a figure's key among those of all studies.
 QString figureKey(const Study& study, const Figure& figure);
+// A label that is plain beside the figures of other studies, for the figure with this key.
+QString labelAmongStudies(const QString& key, const Figure& figure);
 // Those at its head, then those of its sections.
 std::vector<Figure> figuresOf(const Report& report);
 

@@ -72,8 +72,7 @@ Report overviewOf(const Findings& findings)
     for (const QString& key : leadingKeys(findings)) {
         Figure& figure = overview.figures.emplace_back(*findings.figure(key));
         figure.key = key;
-        if (const Study* study = findStudy(key.section('.', 0, 0)); study != lead->study)
-            figure.label = tr("%1 (%2)").arg(figure.label, study->title);
+        figure.label = labelAmongStudies(key, figure);
     }
     overview.sections = {evidenceOf(*lead->report)};
     overview.risks = risksOf(findings, *lead);

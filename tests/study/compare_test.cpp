@@ -78,6 +78,16 @@ private slots:
         QVERIFY(report.json["inputs"].toArray().isEmpty() && report.headline.contains("same"));
     }
 
+    void aClassThatOneScenarioLacksIsOneRowWithItsPrice()
+    {
+        Inquiry offered = inquiry(m_fleet);
+        offered.scenario["server_classes"] = offered.scenario["server_classes"].toArray()
+                                             << QJsonObject{{"name", "rack"}, {"price", 9000}};
+        const QJsonArray inputs = compared({inquiry(m_fleet), offered}).json["inputs"].toArray();
+        QCOMPARE(inputs.size(), 1);
+        QCOMPARE(inputs[0]["values"], (QJsonArray{"no", "Price: 9000"}));
+    }
+
     void twoCurrenciesHaveNoDifference()
     {
         QCOMPARE(resultOf(against({"costs.currency=USD"}), "budget.capex")["changes"], (QJsonArray{0, QJsonValue()}));

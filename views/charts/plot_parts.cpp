@@ -48,21 +48,26 @@ protected:
             if (!shown.isEmpty())
                 painter->fillRect(shown, tile.color);
             if (!tile.inside.isEmpty() && shown.width() > 16)
-                drawInside(*painter, tile, shown);
-            if (!tile.beyond.isEmpty())
-                labels.emplace_back(placeBeyond(painter->fontMetrics(), tile.beyond, whole), tile.beyond);
+                drawInside(*painter, tile.inside, tile.color, shown);
+            if (tile.beyond.isEmpty())
+                continue;
+            const QRectF beyond = placeBeyond(painter->fontMetrics(), tile.beyond, whole);
+            if (m_plot.shapes().horizontal && beyond.right() > visible.right())
+                drawInside(*painter, tile.beyond, tile.color, shown);
+            else
+                labels.emplace_back(beyond, tile.beyond);
         }
         drawAllOrNone(*painter, labels);
     }
 
 private:
-    static void drawInside(QPainter& painter, const Tile& tile, const QRectF& area)
+    static void drawInside(QPainter& painter, const QString& text, const QColor& fill, const QRectF& area)
     {
         const QFontMetrics metrics = painter.fontMetrics();
-        const QString firstLine = tile.inside.section('\n', 0, 0);
+        const QString firstLine = text.section('\n', 0, 0);
         if (area.height() < metrics.ascent() + 1 || metrics.horizontalAdvance(firstLine) + 4 > area.width())
             return;
-        painter.setPen(qGray(tile.color.rgb()) < 130 ? Qt::white : Qt::black);
+        painter.setPen(qGray(fill.rgb()) < 130 ? Qt::white : Qt::black);
         painter.drawText(area, Qt::AlignCenter | Qt::TextDontClip, firstLine);
     }
 

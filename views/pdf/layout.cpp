@@ -78,6 +78,7 @@ void placeGallery(PageFlow& flow, const Gallery& gallery)
 // Rows go in groups that stay together: the header with the first three, and the last two with the note.
 void placeTable(PageFlow& flow, const Table& table, const Chapter& chapter)
 {
+    constexpr std::size_t mostUnbroken = 8; // rows, which fit a page even if each takes all its lines
     const std::size_t shown = table.rows.size() <= chapter.mostRows ? table.rows.size() : chapter.mostRows / 3;
     const Block note = cutNote(table, shown, chapter.csvPrefix, flow.width());
     const Block continued = paragraph(tr("%1, continued").arg(table.title), mutedType(), flow.width(), 1);
@@ -88,7 +89,7 @@ void placeTable(PageFlow& flow, const Table& table, const Chapter& chapter)
         for (std::size_t row = 0; row < shown; ++row) {
             group.append(part.rows[row]);
             const std::size_t left = shown - row - 1;
-            if (left > 0 && (row < 2 || left == 1))
+            if (left > 0 && (row < 2 || left == 1 || shown <= mostUnbroken))
                 continue;
             if (left == 0)
                 group.append(note, 3);

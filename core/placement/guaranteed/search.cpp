@@ -32,7 +32,7 @@ public:
           m_judge(judge),
           m_progress(progress),
           m_random(fleet.problem().seed),
-          m_allowed(effortAllowed(fleet.problem().tenants.size()))
+          m_allowed(std::min(effortAllowed(fleet.problem().tenants.size()), fleet.problem().mostSearchSteps))
     {
         withAnnealer([&](Annealer& annealer) {
             for (const Bin& bin : start)
