@@ -43,6 +43,15 @@ QString inspectionHeadline(const Trace& trace)
         .arg(contentsOf(info), span, counted(info.rejected, tr("%1 line was rejected"), tr("%1 lines were rejected")));
 }
 
+QString gapsNote(TraceKind kind, std::int64_t gaps)
+{
+    if (gaps == 0)
+        return tr("no gaps");
+    if (kind == TraceKind::Requests || kind == TraceKind::Jobs)
+        return counted(gaps, tr("%1 outage or lull"), tr("%1 outages or lulls"));
+    return counted(gaps, tr("%1 gap"), tr("%1 gaps"));
+}
+
 std::vector<Figure> qualityFigures(const Trace& trace, const Survey& found)
 {
     const TraceInfo& info = trace.info;
@@ -51,8 +60,7 @@ std::vector<Figure> qualityFigures(const Trace& trace, const Survey& found)
     return {{"span", tr("Span"), toSeconds(info.last - info.first), Quantity::Seconds,
              tr("from %1").arg(display(toSeconds(info.first), momentUnit(info.clock)))},
             found.size,
-            {"coverage", tr("Coverage"), coverageOf(found), Quantity::Share,
-             found.gapCount == 0 ? tr("no gaps") : counted(found.gapCount, tr("%1 gap"), tr("%1 gaps")),
+            {"coverage", tr("Coverage"), coverageOf(found), Quantity::Share, gapsNote(info.kind, found.gapCount),
              tr("The share of the span that is not a gap. In samples, a gap is a step over five times the usual one; "
                 "in requests and jobs, a silence of the whole trace for over 1% of its span.")},
             {"rejected", tr("Rejected lines"), static_cast<double>(info.rejected), Quantity::Count,

@@ -6,15 +6,20 @@
 namespace headroom {
 namespace {
 
-// 1, 2 or 5 times a power of ten, in nanoseconds.
+// 1, 2 or 5 times a power of ten up to ten seconds; above that, as a clock counts.
 Nanos roundStep(Nanos least)
 {
-    for (Nanos power = 1;; power *= 10) {
+    for (Nanos power = 1; power <= nanosPerSecond; power *= 10) {
         for (const Nanos step : {power, 2 * power, 5 * power}) {
             if (step >= least)
                 return step;
         }
     }
+    for (const Nanos seconds : {10, 20, 30, 60, 120, 300, 600, 1200, 1800, 3600, 7200, 21'600, 43'200}) {
+        if (seconds * nanosPerSecond >= least)
+            return seconds * nanosPerSecond;
+    }
+    return toNanos(std::ceil(toSeconds(least) / secondsPerDay) * secondsPerDay);
 }
 
 // The work that one block adds to consecutive intervals.

@@ -33,8 +33,10 @@ Layer reducedLine(const SampleLine& line, TimeRange range)
     const Series& series = *line.series;
     Layer layer{.name = series.name, .kind = Layer::Kind::Steps};
     const auto add = [&](Nanos time, double value) {
-        layer.x << toSeconds(time);
-        layer.y << value;
+        if (layer.x.isEmpty() || layer.x.back() != toSeconds(time) || layer.y.back() != value) {
+            layer.x << toSeconds(time);
+            layer.y << value;
+        }
     };
     const Nanos column = (range.to - range.from) / timelineColumns + 1;
     // One sample beyond each end, so that the line reaches the edges.

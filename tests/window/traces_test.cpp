@@ -68,7 +68,8 @@ private slots:
         driver.settle();
         QVERIFY(driver.visibleText().contains("2027-01-15 05:00:00 UTC"));
         driver.click("Import");
-        QCOMPARE(driver.figure("coverage"), "90%");
+        QCOMPARE(driver.cell("Traces", 0, "Coverage"), "90%");
+        driver.clickTab("shop");
         driver.clickTab("Rejected");
         QCOMPARE(driver.cell("Rejected lines", 0, "Line"), "542");
         driver.click("Done");
@@ -207,6 +208,18 @@ private slots:
         const Chart& chart = chartNamed(driver, "traceProfile");
         QCOMPARE(chart.layers.at(0).name, "db");
         QVERIFY(chart.title.endsWith("the 3 busiest of 4"));
+    }
+
+    // Over a week, and with one sample, which has no span.
+    void chartsSuitTheSpan()
+    {
+        Driver driver;
+        importFiles(driver, {driver.scratch().write("io.csv", "time_s,size\n0,600\n604800,1200\n")});
+        QCOMPARE(chartNamed(driver, "traceTimeline").title, "Load in each 10 min");
+        QCOMPARE(highest(chartNamed(driver, "traceTimeline")), 2);
+        QVERIFY(!driver.find<QComboBox>("Reads and writes").isEnabled());
+        importFiles(driver, {driver.scratch().write("cpu.csv", "time_s,web\n5,40\n")});
+        QCOMPARE(chartNamed(driver, "traceTimeline").layers.at(0).y, QList<double>{40});
     }
 
     void curveFilesComeBackAsWorkloads()

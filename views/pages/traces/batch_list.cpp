@@ -9,6 +9,7 @@ namespace headroom {
 namespace {
 
 constexpr int pathsRole = EntryTree::detailRole + 1;
+constexpr qsizetype mostFilesUnfolded = 8;
 
 QStandardItem* itemOfPaths(const QStringList& paths)
 {
@@ -61,11 +62,11 @@ void BatchList::setBatches(const ImportBatches& batches)
                 named = trace->child(trace->rowCount() - 1);
         }
         m_model->appendRow(trace);
+        m_tree->setExpanded(trace->index(), batches.size() == 1 || batch.paths.size() <= mostFilesUnfolded);
         relabel(trace->row(), batch);
         if (!troubled && !batch.problem.isEmpty())
             troubled = named;
     }
-    m_tree->expandAll();
     m_tree->setCurrentIndex(troubled ? troubled->index() : m_model->index(row, 0));
 }
 

@@ -2,8 +2,8 @@
 
 #include "core/scenario/scenario_json.h"
 #include "views/editors/widgets.h"
-#include "views/pages/report/report_view.h"
 #include "views/pages/traces/import_setup.h"
+#include "views/pages/traces/import_summary.h"
 #include "views/pages/traces/recipe_form.h"
 #include "views/pages/traces/trace_edits.h"
 
@@ -13,32 +13,12 @@
 #include <QMimeData>
 #include <QProgressBar>
 #include <QScreen>
-#include <QTabWidget>
 
 namespace headroom {
 namespace {
 
 constexpr auto importChannel = "import";
 constexpr int importBarSteps = 1000;
-
-QWidget* makeQualitySummary(std::vector<Report> summaries)
-{
-    auto* tabs = new QTabWidget;
-    tabs->setTabBarAutoHide(true);
-    tabs->setDocumentMode(true);
-    for (Report& report : summaries) {
-        std::ranges::transform(report.notices, report.notices.begin(), inDialogTerms);
-        report.headline = tr("Imported \"%1\": %2").arg(report.title, report.headline);
-        // What was assumed or changed comes before what is in the trace.
-        if (const QStringList notes = report.risks + report.notices; !notes.isEmpty())
-            report.basis += '\n' + notes.mid(0, 3).join('\n');
-        auto* view = new ReportView;
-        view->widget()->layout()->setContentsMargins(0, 4, 0, 0);
-        tabs->addTab(view, plainCaption(report.title));
-        view->setReport(std::make_shared<const Report>(std::move(report)));
-    }
-    return tabs;
-}
 
 class ImportDialog : public QDialog {
 public:
@@ -228,7 +208,7 @@ private:
         m_workspace.cancel("importPreview");
         for (QWidget* widget : std::initializer_list<QWidget*>{m_setup, m_use, m_sloRow, m_step, m_progress, m_buttons})
             widget->hide();
-        m_column->insertWidget(0, makeQualitySummary(std::move(summaries)), 1);
+        m_column->insertWidget(0, makeImportSummary(std::move(summaries)), 1);
         auto* done = new PrimaryButton(tr("Done"));
         m_column->addWidget(done, 0, Qt::AlignRight);
         connect(done, &QPushButton::clicked, this, &QDialog::accept);

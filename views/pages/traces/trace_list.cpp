@@ -105,7 +105,7 @@ void TraceList::fill()
 
 void TraceList::readPicks()
 {
-    constexpr std::size_t mostPicks = 64; // more than are ever drawn
+    constexpr std::size_t mostPicks = 12; // more than are ever drawn
     if (m_rearranging)
         return;
     std::vector<Pick> picks;

@@ -12,27 +12,40 @@ namespace {
 constexpr std::size_t mostOverlaid = 8;
 constexpr std::size_t membersOfWholeTrace = 3;
 
-// The members that can be drawn together with the first, less their excluded ranges, and how many were picked.
-std::pair<std::vector<TraceMember>, qsizetype> loadPicks(const std::vector<TraceList::Pick>& picks,
-                                                         const TraceLibrary& library, const Progress& progress)
+// Sets the view's members: those that can be drawn together with the first, less their excluded ranges.
+void loadPicks(TraceView& view, const std::vector<TraceList::Pick>& picks, const TraceLibrary& library,
+               const Progress& progress)
 {
-    std::vector<TraceMember> members;
-    qsizetype picked = 0;
+    std::vector<TraceMember>& members = view.members;
+    qsizetype wanted = 0;
     for (const auto& [name, member] : picks) {
         const TracePtr trace = library({.trace = name}, progress);
         const qsizetype index = trace->info.members.indexOf(member);
-        picked += member.isEmpty() ? trace->info.members.size() : 1;
+        wanted += member.isEmpty() ? trace->info.members.size() : 1;
         if (!members.empty() && !canOverlay(members.front().trace->info, trace->info))
             continue;
-        if (member.isEmpty())
+        if (member.isEmpty() && std::ranges::count(picks, name, &TraceList::Pick::trace) == 1)
             std::ranges::copy(leadingMembers(trace, membersOfWholeTrace), std::back_inserter(members));
         else if (index >= 0)
             members.push_back({trace, static_cast<std::size_t>(index)});
     }
     if (members.empty())
-        throw Error(tr("The excluded ranges leave nothing of %1.").arg(picks.front().member));
+        throw Error(tr("The excluded ranges leave nothing of %1.").arg(picks.back().member));
     members.resize(std::min(members.size(), mostOverlaid));
-    return {members, picked};
+    if (wanted <= std::ssize(members))
+        return;
+    if (picks.size() > 1)
+        view.choice = tr("%1 of those picked").arg(members.size());
+    else if (members.front().trace->info.kind == TraceKind::Telemetry)
+        view.choice = tr("the first %1 of %L2").arg(members.size()).arg(wanted);
+    else
+        view.choice = tr("the %1 busiest of %L2").arg(members.size()).arg(wanted);
+}
+
+bool tellsReadsFromWrites(const TraceMember& member)
+{
+    const std::vector<RequestStream>& streams = member.trace->streams;
+    return !streams.empty() && streams[member.index].totals.unknownOps < streams[member.index].totals.count;
 }
 
 Chart withExcluded(Chart chart, const std::vector<Exclusion>& ranges)
@@ -171,25 +184,16 @@ void TracePlots::load()
     const auto work = [this, wanted, stage = m_stage->currentData().toJsonObject(), picks = m_picks,
                        library = projectLibrary(m_workspace.project()),
                        curves = m_workspace.curves()](const Progress& progress) -> Task::Finish {
-        Loaded loaded{.view = wanted, .hint = tr("Drag across the upper chart to mark a time range.")};
+        Loaded loaded{.view = wanted};
         TraceView& view = loaded.view;
         if (!stage.isEmpty())
             view.stage = fromJson<Stage>(stage);
-        qsizetype picked = 0;
-        std::tie(view.members, picked) = loadPicks(picks, library, progress);
-        const Trace& first = *view.members.front().trace;
-        loaded.measures = measuresOf(first);
+        loadPicks(view, picks, library, progress);
+        loaded.measures = measuresOf(*view.members.front().trace);
         if (!loaded.measures.contains(view.measure))
             view.measure = loaded.measures.value(0);
-        if (!first.curves.empty()) {
+        if (std::ranges::none_of(view.members, tellsReadsFromWrites))
             view.ops = TraceView::Ops::All;
-            loaded.hint = tr("A curve file holds no requests, so it has no load over time.");
-        }
-        if (picked > std::ssize(view.members)) {
-            const bool areBusiest = picks.size() == 1 && first.info.kind != TraceKind::Telemetry;
-            view.choice =
-                (areBusiest ? tr("the %1 busiest of %L2") : tr("%1 of %L2")).arg(view.members.size()).arg(picked);
-        }
         loaded.charts = traceCharts(view, curves);
         return [this, loaded] { present(loaded); };
     };
@@ -204,11 +208,13 @@ void TracePlots::present(const Loaded& loaded)
 {
     const bool hasTimes = loaded.view.members.front().trace->curves.empty();
     m_timeline->parentWidget()->setVisible(hasTimes);
-    m_ops->setEnabled(hasTimes);
+    m_ops->setEnabled(std::ranges::any_of(loaded.view.members, tellsReadsFromWrites));
+    m_ops->setCurrentIndex(static_cast<int>(loaded.view.ops));
     m_measure->clear();
     m_measure->addItems(loaded.measures);
     m_measure->setCurrentText(loaded.view.measure);
-    m_hint->setText(loaded.hint);
+    m_hint->setText(hasTimes ? tr("Drag in the upper chart to mark a time range. Ctrl-click in the list to overlay.")
+                             : tr("A curve file holds no requests, so it has no load over time."));
     m_hint->setToolTip({});
     mark(m_profile->range());
 

@@ -31,7 +31,6 @@ private:
         TraceView view;
         QStringList measures;
         std::shared_ptr<const TraceCharts> charts;
-        QString hint;
     };
 
     QLayout* makeControls();

@@ -84,7 +84,7 @@ QWidget* TracesPage::makeListPane()
 {
     m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* list = new QVBoxLayout;
-    list->setContentsMargins(pageMargin, 8, 0, 4);
+    list->setContentsMargins(pageMargin, 8, 0, pageMargin);
     list->setSpacing(6);
     list->addWidget(m_list, 1);
     list->addWidget(m_summary);
@@ -113,7 +113,7 @@ QWidget* TracesPage::makeDetail()
     m_use->hide();
     auto* detail = new QWidget;
     auto* column = new QVBoxLayout(detail);
-    column->setContentsMargins(0, 10, pageMargin, 4);
+    column->setContentsMargins(0, 10, pageMargin, pageMargin);
     column->addLayout(row);
     column->addWidget(m_tabPages, 1);
     return detail;
