@@ -48,6 +48,7 @@ std::vector<TraceMember> leadingMembers(const TracePtr& trace, std::size_t count
     load.resize(std::max<qsizetype>(trace->info.members.size(), 1));
 
     std::vector<TraceMember> members;
+    members.reserve(load.size());
     for (std::size_t index = 0; index < load.size(); ++index)
         members.push_back({trace, index});
     std::ranges::stable_sort(members, std::greater(), [&](const TraceMember& member) { return load[member.index]; });

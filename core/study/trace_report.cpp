@@ -119,6 +119,7 @@ Report inspectFiles(const QStringList& paths, const ReadOptions& options, const 
     if (trace.streams.empty())
         return inspectTrace(trace, progress.silent());
     std::vector<Activity> activities;
+    activities.reserve(trace.streams.size());
     for (const RequestStream& stream : trace.streams)
         activities.push_back(sink.take(stream.name));
     return inspection(trace, surveyRequests(trace, activities));

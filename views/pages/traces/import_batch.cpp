@@ -98,8 +98,10 @@ void addPaths(ImportBatches& batches, const QStringList& paths, const QStringLis
             found[at] = batchesUnder(path, paths.size() == 1 ? progress : progress.silent());
     };
     parallelFor(found.size(), look, progress);
-    for (const ImportBatch& batch : found | std::views::join)
-        joinAlike(batches, batch);
+    for (const ImportBatches& ofPath : found) {
+        for (const ImportBatch& batch : ofPath)
+            joinAlike(batches, batch);
+    }
     nameNewBatches(batches, taken);
 }
 
