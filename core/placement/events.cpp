@@ -5,6 +5,8 @@
 
 #include <QHash>
 
+#include <ranges>
+
 namespace headroom::placement {
 namespace {
 
@@ -39,8 +41,8 @@ History followEvents(const Problem& problem, CurveCache& curves, const Progress&
 {
     History history{.limits = problem.settings.limits, .steps = checkedSteps(problem)};
     std::vector<char> comesLater(problem.tenants.size());
-    for (auto step = history.steps.rbegin(); step != history.steps.rend(); ++step)
-        comesLater[step->tenant] = step->arrives;
+    for (const Step& step : std::views::reverse(history.steps))
+        comesLater[step.tenant] = step.arrives;
 
     const auto judge = guaranteeJudge(problem, curves, progress.part(0, 0.2));
     const Fleet fleet(problem, *judge);

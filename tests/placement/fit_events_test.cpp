@@ -112,7 +112,7 @@ private slots:
             QCOMPARE(seatsOf(result.after), (std::map<int, std::vector<std::size_t>>{{1, {0, 1}}, {2, {2, 3}}}));
             QCOMPARE(
                 fitReport(problem, result).headline,
-                "The servers in use can take 1 of the 4 new workloads; the others need 1 more server; 1 fits nowhere.");
+                "The servers in use can take 1 of the 4 new workloads; the rest need 1 more server; 1 fits nowhere.");
             QVERIFY(result.trials.back().reason.contains("30 s"));
         }
     }

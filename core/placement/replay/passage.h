@@ -29,7 +29,8 @@ public:
     void pop()
     {
         constexpr std::size_t worthMoving = 4096;
-        if (++m_first == m_passages.size() || (m_first > worthMoving && 2 * m_first > m_passages.size())) {
+        ++m_first;
+        if (m_first == m_passages.size() || (m_first > worthMoving && 2 * m_first > m_passages.size())) {
             m_passages.erase(m_passages.begin(), m_passages.begin() + static_cast<std::ptrdiff_t>(m_first));
             m_first = 0;
         }

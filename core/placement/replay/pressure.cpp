@@ -131,7 +131,7 @@ Packing Pressure::place(Packing bins, std::span<const std::size_t> tenants, std:
         m_progress.check();
         std::size_t chosen = bins.size();
         double least = most.value_or(std::numeric_limits<double>::infinity());
-        for (std::size_t index = 0; index < bins.size() && !(most && chosen < index); ++index) {
+        for (std::size_t index = 0; index < bins.size() && (!most || chosen == bins.size()); ++index) {
             const Bin& bin = bins[index];
             if (!m_fleet.suits(bin.serverClass, tenant))
                 continue;

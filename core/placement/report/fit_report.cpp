@@ -149,7 +149,7 @@ Report fitReport(const Problem& problem, const FitResult& result)
     QString headline =
         tr("The servers in use can take %L1 of the %L2 new workloads").arg(fitting).arg(result.trials.size());
     if (added > 0)
-        headline += tr("; the others need %1").arg(counted(added, tr("%1 more server"), tr("%1 more servers")));
+        headline += tr("; the rest need %1").arg(counted(added, tr("%1 more server"), tr("%1 more servers")));
     if (homeless > 0)
         headline += counted(homeless, tr("; %1 fits nowhere"), tr("; %1 fit nowhere"));
     if (result.trials.size() == 1)
