@@ -208,7 +208,8 @@ private slots:
             for (const Run& run : sale.runs) {
                 const Bid& bid = drawn.bids[run.bid];
                 QVERIFY(bid.arrival <= run.from && run.to <= bid.deadline);
-                QVERIFY((paid[run.bid] += run.payment) <= bid.value * (1 + 1e-11));
+                paid[run.bid] += run.payment;
+                QVERIFY(paid[run.bid] <= bid.value * (1 + 1e-11));
                 ran[run.bid] += run.to - run.from;
             }
             for (std::size_t bid = 0; bid < ran.size(); ++bid)

@@ -53,7 +53,8 @@ QString brokenRule(const Layout& layout)
         }
         if (load > server.units || std::ssize(apps) > server.serverSlots || server.on == apps.empty())
             return "a server is overfull, or on without instances";
-        if ((on[server.stock] += server.on) > layout.stocks()[server.stock].count.value_or(mostServers))
+        on[server.stock] += server.on;
+        if (on[server.stock] > layout.stocks()[server.stock].count.value_or(mostServers))
             return "a server is not owned";
     }
     for (int id = 0; id < layout.appCount(); ++id) {
