@@ -2,7 +2,9 @@
 #include "tests/cli/program.h"
 #include "tests/support/small_tier.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
+#include <QTest>
 
 using namespace headroom;
 using namespace headroom::test;

@@ -6,6 +6,8 @@
 #include "tests/curve/traffic.h"
 #include "tests/support/files.h"
 
+#include <QTest>
+
 using namespace headroom;
 using namespace headroom::test;
 

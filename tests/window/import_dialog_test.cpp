@@ -1,8 +1,15 @@
 #include "core/base/files.h"
 #include "tests/window/trace_steps.h"
 
+#include <QApplication>
 #include <QComboBox>
+#include <QJsonArray>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
 #include <QScrollBar>
+#include <QTableView>
+#include <QTest>
 #include <QTreeView>
 
 using namespace headroom;

@@ -5,6 +5,10 @@
 #include "views/charts/chart_view.h"
 
 #include <QComboBox>
+#include <QJsonArray>
+#include <QLabel>
+#include <QLineEdit>
+#include <QTest>
 #include <QTreeView>
 
 using namespace headroom;

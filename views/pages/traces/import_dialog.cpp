@@ -194,6 +194,7 @@ private:
         m_projectChanged = false;
         start(tr("Adding"), [=, this, project = m_workspace.project()](const Progress&) mutable {
             std::vector<Report> summaries;
+            summaries.reserve(imported.size());
             for (const ImportedTrace& each : imported)
                 summaries.push_back(commitImport(project, each, use));
             return [=, this]() mutable {

@@ -56,6 +56,7 @@ TraceList::TraceList(QWidget* parent)
 void TraceList::setTraces(const std::vector<StoredTrace>& traces)
 {
     std::vector<Entry> entries;
+    entries.reserve(traces.size());
     for (const StoredTrace& trace : traces)
         entries.push_back({trace.name, contentsOf(trace.info), trace.info.members});
     if (entries == m_entries)
