@@ -30,9 +30,8 @@ bool mentions(const Report& report, const QString& text)
 
 bool isFinite(const Report& report)
 {
-    std::vector<Value> values;
-    for (const Figure& figure : report.figures)
-        values.push_back(figure.value);
+    std::vector<Value> values(report.figures.size());
+    std::ranges::transform(report.figures, values.begin(), &Figure::value);
     for (const Section& section : report.sections)
         for (const Table& table : section.tables)
             for (const std::vector<Value>& row : table.rows)
