@@ -75,7 +75,7 @@ Assessment assess(const Problem& problem, CurveCache& curves, const Progress& pr
     found.searching = false;
     show();
 
-    for (const LimitRule rule : {LimitRule::MeanAndAHalf, LimitRule::Knee, LimitRule::Optimal}) {
+    for (const LimitRule rule : {LimitRule::Optimal, LimitRule::Knee, LimitRule::MeanAndAHalf}) {
         Alternative baseline{Assurance::Guaranteed, rule, Search::FirstFit};
         if (rule == problem.settings.limits &&
             (rule != LimitRule::Optimal || problem.settings.search == baseline.search))

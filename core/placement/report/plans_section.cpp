@@ -99,8 +99,8 @@ Section plansSection(const Problem& problem, const Assessment& found, const QStr
     };
     for (const Alternative* way : bothKinds(found))
         add(*way, planName(*way), way->assurance == Assurance::Replayed ? 1 : 0);
-    for (auto way = found.baselines.rbegin(); way != found.baselines.rend(); ++way)
-        add(*way, baselineName(*way), tone::muted);
+    for (const Alternative& way : found.baselines)
+        add(way, baselineName(way), tone::muted);
     chart.layers = {bars};
     return {.title = tr("Plans"), .text = promises(problem), .charts = {chart}, .tables = {table}};
 }
