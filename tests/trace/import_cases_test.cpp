@@ -1,7 +1,9 @@
 #include "core/base/files.h"
 #include "tests/trace/cases.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
+#include <QJsonObject>
 #include <QTest>
 
 using namespace headroom;

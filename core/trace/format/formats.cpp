@@ -42,7 +42,9 @@ LineUse useOfSwf(Cells line)
 constexpr const char* blkparseColumns = "Device,CPU,Sequence,Time,PID,Action,RWBS,Sector,+,Sectors";
 constexpr const char* blkparseRoles = "time=Time:s,size=Sectors:sectors,op=RWBS,workload=Device";
 
-using enum TraceKind;
+namespace catalog {
+
+using enum TraceKind; // which hides the types Requests, Series and Telemetry
 
 // clang-format off
 constexpr std::array formatTable{
@@ -129,6 +131,10 @@ constexpr std::array formatTable{
 };
 // clang-format on
 
+} // namespace catalog
+
+using catalog::formatTable;
+
 // A format's patterns and column keys, made once.
 struct FormatMatcher {
     explicit FormatMatcher(const Format& format) : header(compile(format.header)), row(compile(format.row))
@@ -186,7 +192,7 @@ bool hasFormat(const Sample& sample, const Format& format)
 {
     const FormatMatcher& matcher = matcherOf(format);
     if (format.header) {
-        const bool needsBars = format.kind == Jobs;
+        const bool needsBars = format.kind == TraceKind::Jobs;
         return (!needsBars || sample.dialect.separator == '|') &&
                matcher.header.match(sample.header.join('|')).hasMatch() &&
                (!format.row || mostRowsMatch(format, sample, {}));
@@ -237,7 +243,7 @@ const Format* formatOfLines(Text head)
     for (const Format& format : formatTable) {
         const auto matches = [&](const QString& line) { return matcherOf(format).row.match(line).hasMatch(); };
         const qsizetype tried =
-            format.useOf && format.kind == Requests ? lines.size() : std::min<qsizetype>(lines.size(), 20);
+            format.useOf && format.kind == TraceKind::Requests ? lines.size() : std::min<qsizetype>(lines.size(), 20);
         if (format.syntax != Syntax::Delimited && format.row &&
             std::any_of(lines.begin(), lines.begin() + tried, matches))
             return &format;

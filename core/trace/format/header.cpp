@@ -81,7 +81,7 @@ std::optional<std::size_t> headerRow(const Sample& sample, const DataTest& isDat
         const std::size_t score = (isTimed ? mostColumns : 0) + filled;
         const bool isBelowHeader = header && *header + 1 == i && (isUnitsRow(row) || !isData.hasData());
         if ((score > best || (score == best && isData.hasData())) &&
-            !(isBelowHeader && filled <= filledCells(sample.rows[*header]))) {
+            (!isBelowHeader || filled > filledCells(sample.rows[*header]))) {
             best = score;
             header = i;
         }

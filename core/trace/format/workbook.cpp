@@ -183,7 +183,8 @@ private:
         const Shown shown = cell.style < m_shown.size() ? m_shown[cell.style] : Shown::Plain;
         if (shown == Shown::Percent)
             return digitsOf(100 * cell.number) + '%';
-        if (shown == Shown::Plain || !(cell.number >= 0 && cell.number < 100'000))
+        const bool isDay = cell.number >= 0 && cell.number < 100'000;
+        if (shown == Shown::Plain || !isDay)
             return digitsOf(cell.number);
         const qint64 milliseconds = std::llround(cell.number * secondsPerDay * 1000);
         const QDateTime moment = m_dayZero.startOfDay(Qt::UTC).addMSecs(milliseconds);

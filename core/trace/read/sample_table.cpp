@@ -59,7 +59,7 @@ private:
             if (quantity.state == Quantity::State::Unreadable)
                 return Flaw::at(Flaw::Kind::Number, binding.column);
             const bool isPresent = quantity.state == Quantity::State::Present && quantity.value >= 0 &&
-                                   !(m_percentEndsAt100 && quantity.value > 100);
+                                   (!m_percentEndsAt100 || quantity.value <= 100);
             if (isPresent && quantity.unit != &binding.unit && quantity.unit->base != binding.unit.base) {
                 if (!binding.unit.base.empty())
                     return Flaw::at(Flaw::Kind::Unit, binding.column);

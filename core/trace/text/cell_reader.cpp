@@ -43,13 +43,12 @@ bool CellReader::otherTime(Text cell, const TimeStyle& style, Moment& moment)
     if (style.notation == Notation::Elapsed) {
         if (const std::optional<Nanos> elapsed = readElapsed(cell))
             read = Moment{*elapsed, false};
-    } else if (style.notation == Notation::Dates) {
-        read = dates.read(cell);
     } else if (const Text bare = trimmed(cell); bare.size() < cell.size()) {
         return time(bare, style, moment);
-    } else if (const std::optional<SpelledNumber> number = numbers.spelled(cell)) {
+    } else if (const std::optional<SpelledNumber> number =
+                   style.notation == Notation::Dates ? std::nullopt : numbers.spelled(cell)) {
         read = style.notation == Notation::Numbers ? numberedTime(*number, style) : spreadsheetTime(*number);
-    } else if (!style.isRelative) {
+    } else if (style.notation == Notation::Dates || !style.isRelative) {
         read = dates.read(cell);
     }
     moment = read.value_or(Moment());

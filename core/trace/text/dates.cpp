@@ -96,7 +96,7 @@ struct DateParts {
     {
         Cursor cursor(text);
         // JavaScript ends a date with the zone's name in brackets, after its offset.
-        while (!cursor.done() && !(offsetMinutes && cursor.peek() == '(')) {
+        while (!cursor.done() && (!offsetMinutes || cursor.peek() != '(')) {
             const char c = cursor.peek();
             bool isUnderstood = true;
             if (isDigit(c))

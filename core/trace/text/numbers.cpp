@@ -50,7 +50,8 @@ std::size_t bodyLength(Text text)
     for (; length < text.size(); ++length) {
         const char c = text[length];
         const bool digitFollows = length + 1 < text.size() && isDigit(text[length + 1]);
-        if (!isDigit(c) && c != '.' && c != ',' && !((c == ' ' || c == '\'') && digitFollows && length > 0))
+        const bool partsGroups = (c == ' ' || c == '\'') && digitFollows && length > 0;
+        if (!isDigit(c) && c != '.' && c != ',' && !partsGroups)
             break;
     }
     return length;

@@ -45,7 +45,7 @@ public:
         if (readDigits(cell, number.whole))
             return true;
         const std::size_t lead = leadingDigits(cell);
-        if (lead == cell.size() || !readDigits({cell.data(), lead}, number.whole))
+        if (lead == cell.size() || !readDigits(cell.substr(0, lead), number.whole))
             return false;
         number.places = cell.size() - lead - 1;
         if (cell[lead] != m_mark || !readDigits({cell.data() + lead + 1, number.places}, number.fraction))

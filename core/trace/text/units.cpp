@@ -79,9 +79,9 @@ QStringList wordsOf(const QString& name)
     return words;
 }
 
-std::string keyOf(QString text)
+std::string keyOf(const QString& text)
 {
-    return text.removeIf([](QChar c) { return !c.isLetterOrNumber(); }).toLower().toStdString();
+    return text.toLower().removeIf([](QChar c) { return !c.isLetterOrNumber(); }).toStdString();
 }
 
 // The unit that the last words spell, which are removed.
@@ -91,7 +91,7 @@ std::optional<Unit> takeUnitWords(QStringList& words)
         QStringList last = words.last(count);
         last.removeIf([](const QString& word) { return word.compare("per", Qt::CaseInsensitive) == 0; });
         const QString symbol = last.join('/');
-        const std::optional<Unit> unit = knownUnit(symbol.toStdString(), symbol != symbol.toLower());
+        std::optional<Unit> unit = knownUnit(symbol.toStdString(), symbol != symbol.toLower());
         if (unit && !unit->base.empty()) {
             const bool isRate = words.size() > count && words[words.size() - count - 1] == "per";
             if (isRate || (last.size() < count && unit->base == "s"))
@@ -115,7 +115,7 @@ std::optional<Unit> knownUnit(Text symbol, bool caseCounts)
         if (isOneOf(lower, unit.symbols))
             return Unit{unit.factor, std::string(unit.base)};
     }
-    if (const std::optional<Unit> count = scaledCount(symbol))
+    if (std::optional<Unit> count = scaledCount(symbol))
         return count;
     if (const auto bytes = bytesIn(symbol, caseCounts))
         return Unit{*bytes, "B"};
