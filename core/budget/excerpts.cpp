@@ -9,14 +9,11 @@
 namespace headroom::budget {
 namespace {
 
-using autoscale::Application;
-using autoscale::Problem;
-
 // Only these intervals, which rise, one straight after the other.
-Problem excerptOf(Problem problem, const std::vector<std::size_t>& intervals)
+autoscale::Problem excerptOf(autoscale::Problem problem, const std::vector<std::size_t>& intervals)
 {
-    for (Application& application : problem.applications) {
-        Application part{.name = application.name};
+    for (autoscale::Application& application : problem.applications) {
+        autoscale::Application part{.name = application.name};
         for (const std::size_t interval : intervals) {
             part.first += interval < application.first ? 1 : 0;
             if (!application.existsAt(interval))
@@ -33,14 +30,14 @@ Problem excerptOf(Problem problem, const std::vector<std::size_t>& intervals)
 }
 
 // Coarse demand gets more than a week, so that no excerpt rests on a handful of values.
-std::size_t weekLength(const Problem& problem)
+std::size_t weekLength(const autoscale::Problem& problem)
 {
     constexpr double fewestIntervals = 168;
     const double intervals = std::max(fewestIntervals, std::round(secondsPerWeek / problem.intervalS));
     return std::min(problem.intervals, static_cast<std::size_t>(intervals));
 }
 
-Problem weekFrom(std::size_t first, const Problem& problem)
+autoscale::Problem weekFrom(std::size_t first, const autoscale::Problem& problem)
 {
     std::vector<std::size_t> intervals(weekLength(problem));
     std::iota(intervals.begin(), intervals.end(), first);
@@ -48,9 +45,9 @@ Problem weekFrom(std::size_t first, const Problem& problem)
 }
 
 // Replaces each demand by the load that is planned for it.
-void planAhead(Problem& problem, const Progress& progress)
+void planAhead(autoscale::Problem& problem, const Progress& progress)
 {
-    std::vector<Application> planned = problem.applications;
+    std::vector<autoscale::Application> planned = problem.applications;
     autoscale::Forecaster forecaster(problem);
     for (std::size_t interval = 0; interval < problem.intervals; ++interval) {
         progress.check();
@@ -64,11 +61,11 @@ void planAhead(Problem& problem, const Progress& progress)
 }
 
 // For each interval, the servers that its load takes plus those that its applications' slots take.
-std::vector<double> pressures(const Problem& problem)
+std::vector<double> pressures(const autoscale::Problem& problem)
 {
     const autoscale::Pool& pool = problem.pools.front();
     std::vector<double> servers(problem.intervals);
-    for (const Application& application : problem.applications)
+    for (const autoscale::Application& application : problem.applications)
         for (std::size_t i = 0; i < application.demand.size(); ++i)
             servers[application.first + i] +=
                 application.demand[i] / (pool.capacity * problem.settings.targetUtilization) + 1.0 / pool.serverSlots;
@@ -77,10 +74,10 @@ std::vector<double> pressures(const Problem& problem)
 
 } // namespace
 
-Problem typicalWeek(const Problem& problem)
+autoscale::Problem typicalWeek(const autoscale::Problem& problem)
 {
     std::vector<double> sums(problem.intervals + 1);
-    for (const Application& application : problem.applications)
+    for (const autoscale::Application& application : problem.applications)
         for (std::size_t interval = application.first; application.existsAt(interval); ++interval)
             sums[interval + 1] += application.demandAt(interval) * application.evennessAt(interval);
     std::partial_sum(sums.begin(), sums.end(), sums.begin());
@@ -93,7 +90,7 @@ Problem typicalWeek(const Problem& problem)
     return weekFrom(best, problem);
 }
 
-Problem busiestWeek(const Problem& problem)
+autoscale::Problem busiestWeek(const autoscale::Problem& problem)
 {
     const std::vector<double> total = autoscale::totalDemand(problem);
     const auto peak = static_cast<std::size_t>(std::ranges::max_element(total) - total.begin());
@@ -101,7 +98,7 @@ Problem busiestWeek(const Problem& problem)
     return weekFrom(std::clamp(peak + 1 + length / 7, length, problem.intervals) - length, problem);
 }
 
-Problem peakIntervals(Problem problem, const Progress& progress)
+autoscale::Problem peakIntervals(autoscale::Problem problem, const Progress& progress)
 {
     constexpr std::size_t peaks = 12;
     constexpr std::size_t runUp = 8; // intervals, with the peak's own

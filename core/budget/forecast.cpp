@@ -228,9 +228,9 @@ std::optional<Forecast> forecast(const History& history, std::size_t stepsAhead)
 
     SeasonalFit fit = fitSeasons(history, mean);
     Forecast result;
-    std::vector<double> fitted;
+    std::vector<double> fitted(steps);
     for (std::size_t step = 0; step < steps; ++step)
-        fitted.push_back(fit.at(step));
+        fitted[step] = fit.at(step);
     const std::optional<SlopeDoubt> doubt = slopeDoubt(dailyMisses(history, fitted));
     if (!doubt)
         return {};

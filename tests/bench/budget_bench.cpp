@@ -5,6 +5,8 @@
 #include "tests/bench/measure.h"
 #include "tests/support/files.h"
 
+#include <QFileInfo>
+
 using namespace headroom;
 
 int main()

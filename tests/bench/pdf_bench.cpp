@@ -7,6 +7,7 @@
 #include "views/pdf/printer.h"
 
 #include <QApplication>
+#include <QFileInfo>
 
 using namespace headroom;
 

@@ -2,6 +2,10 @@
 #include "core/base/random.h"
 #include "core/budget/excerpts.h"
 
+#include <QTest>
+
+#include <numbers>
+
 using namespace headroom;
 using namespace headroom::budget;
 

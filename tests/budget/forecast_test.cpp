@@ -2,6 +2,11 @@
 #include "core/budget/growth.h"
 #include "tests/support/files.h"
 
+#include <QTest>
+
+#include <numbers>
+#include <span>
+
 using namespace headroom;
 using namespace headroom::budget;
 

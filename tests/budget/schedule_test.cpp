@@ -1,7 +1,10 @@
 #include "core/base/random.h"
 #include "core/budget/budget.h"
 
+#include <QTest>
+
 #include <numeric>
+#include <span>
 
 using namespace headroom;
 using namespace headroom::budget;

@@ -4,6 +4,7 @@
 #include "tests/support/growing_fleet.h"
 #include "views/pdf/printer.h"
 
+#include <QFileInfo>
 #include <QProcess>
 #include <QRegularExpression>
 #include <QTest>

@@ -4,7 +4,12 @@
 #include "tests/support/growing_fleet.h"
 #include "tests/support/small_tier.h"
 
+#include <QFileInfo>
+#include <QJsonArray>
 #include <QTest>
+
+#include <numbers>
+#include <span>
 
 using namespace headroom;
 using namespace headroom::test;

@@ -5,6 +5,7 @@
 #include "tests/support/growing_fleet.h"
 #include "tests/support/small_tier.h"
 
+#include <QJsonArray>
 #include <QTest>
 
 using namespace headroom;

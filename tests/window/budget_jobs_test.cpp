@@ -5,8 +5,11 @@
 #include "tests/window/driver.h"
 #include "views/pages/report/figure_cards.h"
 
+#include <QDir>
+#include <QFileInfo>
 #include <QJsonDocument>
 #include <QProcess>
+#include <QRegularExpression>
 #include <QTest>
 
 #include <csignal>

@@ -3,6 +3,9 @@
 #include "views/charts/chart_view.h"
 #include "views/charts/theme.h"
 
+#include <QFontMetricsF>
+#include <QGuiApplication>
+#include <QPainter>
 #include <QTextLayout>
 
 namespace headroom::pdf {

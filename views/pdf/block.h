@@ -6,6 +6,9 @@
 #include <QFont>
 #include <QRect>
 
+#include <cmath>
+#include <span>
+
 class QPainter;
 
 // Lengths here are in 96ths of an inch, whatever the screen.

@@ -3,6 +3,7 @@
 #include "views/pdf/layout.h"
 
 #include <QBuffer>
+#include <QImage>
 #include <QPainter>
 #include <QPdfWriter>
 

@@ -2,6 +2,8 @@
 #include "views/pdf/layout.h"
 #include "views/pdf/table_blocks.h"
 
+#include <QDate>
+
 namespace headroom::pdf {
 namespace {
 

@@ -4,6 +4,7 @@
 #include "views/pages/compare/sweep_pane.h"
 #include "views/pages/page_header.h"
 
+#include <QBoxLayout>
 #include <QStackedWidget>
 #include <QTabBar>
 

@@ -4,6 +4,7 @@
 #include "views/pages/report/export_tables.h"
 #include "views/pages/report/report_view.h"
 
+#include <QBoxLayout>
 #include <QStackedWidget>
 
 namespace headroom {

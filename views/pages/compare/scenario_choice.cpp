@@ -2,7 +2,9 @@
 
 #include "views/editors/widgets.h"
 
+#include <QBoxLayout>
 #include <QComboBox>
+#include <QLabel>
 #include <QMenu>
 
 namespace headroom {

@@ -6,7 +6,10 @@
 
 #include <QComboBox>
 #include <QGridLayout>
+#include <QJsonArray>
+#include <QLabel>
 #include <QLineEdit>
+#include <QPushButton>
 
 namespace headroom {
 namespace {

@@ -3,6 +3,7 @@
 #include "views/editors/widgets.h"
 #include "views/pdf/printer.h"
 
+#include <QPainter>
 #include <QScrollBar>
 
 namespace headroom {

@@ -7,10 +7,14 @@
 #include "views/pages/export/page_preview.h"
 #include "views/pdf/printer.h"
 
+#include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFileDialog>
+#include <QFileInfo>
+#include <QLabel>
 #include <QPointer>
+#include <QPushButton>
 
 namespace headroom {
 namespace {

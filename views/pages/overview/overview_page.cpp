@@ -6,7 +6,11 @@
 #include "views/pages/report/chart_grid.h"
 #include "views/pages/report/figure_cards.h"
 
+#include <QBoxLayout>
+#include <QGridLayout>
 #include <QKeyEvent>
+#include <QLabel>
+#include <QPushButton>
 #include <QStackedWidget>
 
 namespace headroom {
