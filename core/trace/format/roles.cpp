@@ -305,6 +305,7 @@ private:
         const std::size_t time = timeBinding->column;
         const std::size_t date = m_layout.find("date") ? m_layout.find("date")->column : time;
         std::vector<std::string> keys;
+        keys.reserve(m_sample.rows.size());
         for (const SampleRow& row : m_sample.rows)
             keys.push_back(row[date].text + row[time].text);
         const auto distinct = [](const std::vector<std::string>& texts) {
