@@ -39,6 +39,7 @@ QStringList flawsOf(const pdf::Document& document)
     const QRectF printable = QRectF({}, document.pageSize()).adjusted(40, 20, -40, -20);
     for (const pdf::Block& page : document.pages) {
         std::vector<std::pair<QRectF, QString>> parts;
+        parts.reserve(page.lines.size() + page.plots.size());
         for (const pdf::Block::Line& line : page.lines)
             parts.emplace_back(line.area.adjusted(0.1, 0.1, -0.1, -0.1), line.text);
         for (const pdf::Block::Plot& plot : page.plots)
