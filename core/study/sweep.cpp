@@ -165,6 +165,7 @@ Table sweepTable(const SweepGrid& grid, const std::vector<Outcome>& outcomes)
         table.columns.push_back({tr("Caution")});
     for (const Findings& point : grid.points) {
         std::vector<Value> row;
+        row.reserve(table.columns.size());
         for (std::size_t i = 0; i < grid.variations.size(); ++i)
             row.push_back(cellOf(grid.valueAt(std::ssize(table.rows), i)));
         for (const Outcome& outcome : outcomes)
