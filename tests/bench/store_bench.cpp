@@ -23,7 +23,7 @@ constexpr Nanos benchStart = 1'790'000'000 * nanosPerSecond;
 
 QByteArray requestsCsv(Random& random)
 {
-    QByteArray text = "time,workload,size,op\n";
+    QByteArray text = "time_s,workload,size,op\n";
     double timeS = 0;
     for (int row = 0; row < 1'000'000; ++row) {
         timeS += random.exponential(0.001);

@@ -101,7 +101,7 @@ private slots:
     {
         Random random(1);
         for (const char* name : {"0.csv", "1.csv"}) {
-            QByteArray text = "time,size,op\n";
+            QByteArray text = "time_s,size,op\n";
             for (int row = 0; row < 4000; ++row)
                 text += QByteArray::number(row) + ',' + QByteArray::number(random.next() >> 40) + ",read\n";
             m_scratch->write(name, text);

@@ -36,8 +36,8 @@ class ProjectTest : public QObject {
 private slots:
     void initTestCase()
     {
-        m_scratch.write("data/db.csv", "time,size,op\n0,10,read\n1000,20,write\n2000,30,read\n");
-        m_scratch.write("old/db.csv", "time,size,op\n0,1,read\n5,2,read\n");
+        m_scratch.write("data/db.csv", "time_s,size,op\n0,10,read\n1000,20,write\n2000,30,read\n");
+        m_scratch.write("old/db.csv", "time_s,size,op\n0,1,read\n5,2,read\n");
         m_files << m_scratch.write("plans/z.json", R"({"workloads": [
             {"trace": "../data/db.csv", "slo_ms": 10},
             {"trace": "../data/db.csv", "slo_ms": 20, "time_unit": "ms"},
@@ -62,7 +62,7 @@ private slots:
     void namesTracesAfterTheirFiles()
     {
         for (const auto& [file, name] : {std::pair("web.v2.csv", "web.v2"), {"10.0.0.1", "10.0.0.1"}, {"db", "db"}})
-            QCOMPARE(importStoredTrace({m_scratch.write(file, "time,size,op\n0,1,read\n")}, {}, {}).name, name);
+            QCOMPARE(importStoredTrace({m_scratch.write(file, "time_s,size,op\n0,1,read\n")}, {}, {}).name, name);
     }
 
     void exportIsTheInverseOfImport()

@@ -14,6 +14,7 @@
 
 #include <csignal>
 #include <sys/resource.h>
+#include <unistd.h>
 
 using namespace headroom;
 using namespace headroom::test;
@@ -195,9 +196,13 @@ private slots:
     {
         const QString path = m_user->scratch().write("budget-quarters.csv", "last month");
         QFile::setPermissions(path, QFile::ReadOwner);
-        if (QFileInfo(path).isWritable())
-            QSKIP("No file is protected from this user.");
         m_user->click("Report…");
+        // No file is protected from root, so root becomes another user for a while.
+        constexpr uid_t nobody = 65534;
+        const bool isRoot = getuid() == 0;
+        QFile::setPermissions(m_user->scratch().path(), QFile::Permissions::fromInt(0x7777));
+        QVERIFY(!isRoot || setresuid(nobody, nobody, 0) == 0);
+        const auto back = qScopeGuard([&] { QVERIFY(!isRoot || setresuid(0, 0, 0) == 0); });
         m_user->answerFileDialog(m_user->scratch().path());
         m_user->click("saveCsv");
         QVERIFY(m_user->visibleText().contains("Not saved. Cannot write " + path));
