@@ -195,7 +195,7 @@ private slots:
     void aProtectedTableStaysAsItWas()
     {
         const QString path = m_user->scratch().write("budget-quarters.csv", "last month");
-        QFile::setPermissions(path, QFile::ReadOwner);
+        QFile::setPermissions(path, QFile::ReadOwner | QFile::ReadGroup | QFile::ReadOther);
         m_user->click("Report…");
         // No file is protected from root, so root becomes another user for a while.
         constexpr uid_t nobody = 65534;
