@@ -1,4 +1,5 @@
 #include "core/autoscale/report_parts.h"
+#include "core/report/phrases.h"
 
 #include <QJsonArray>
 
@@ -15,10 +16,10 @@ constexpr double coarseUnit = 0.5;
 
 QString headline(const Problem& problem, const Result& result)
 {
-    const QString servers = tr("Autoscaling runs %1 of %2 on average and serves %3 of the demand")
-                                .arg(display(result.meanActive, Quantity::Number),
-                                     counted(std::llround(fleetSize(result)), tr("%1 server"), tr("%1 servers")),
-                                     display(result.satisfaction, Quantity::Share));
+    const QString servers =
+        tr("Autoscaling runs %1 of %2 on average and serves %3 of the demand")
+            .arg(display(result.meanActive, Quantity::Number), serversText(std::llround(fleetSize(result))),
+                 display(result.satisfaction, Quantity::Share));
     if (!knowsPower(problem))
         return servers + '.';
     const double saved = result.alwaysOnKwh - result.energyKwh;

@@ -1,4 +1,5 @@
 #include "core/autoscale/report_parts.h"
+#include "core/report/phrases.h"
 
 #include <algorithm>
 #include <utility>
@@ -95,9 +96,9 @@ Section layoutSection(const Problem& problem, const Result& result)
         if (!std::ranges::binary_search(pictured, snapshot.interval))
             continue;
         const Interval& interval = result.intervals[snapshot.interval];
-        const Chart chart{.title = tr("%1 on, for a demand of %2")
-                                       .arg(counted(interval.active, tr("%1 server"), tr("%1 servers")),
-                                            display(interval.demand, demandUnit(problem))),
+        const Chart chart{.title =
+                              tr("%1 on, for a demand of %2")
+                                  .arg(serversText(interval.active), display(interval.demand, demandUnit(problem))),
                           .x = {.label = tr("Server"), .unit = Quantity::Count, .low = 0.5, .high = servers + 0.5},
                           .y = {.label = tr("Load"), .unit = demandUnit(problem), .low = 0, .high = tallest},
                           .layers = {columns(problem, result, snapshot, servers)},

@@ -1,6 +1,7 @@
 #include "core/autoscale/resample.h"
 
 #include "core/base/parallel.h"
+#include "core/base/quantiles.h"
 #include "core/report/unit.h"
 #include "core/scenario/field.h"
 
@@ -74,9 +75,7 @@ Nanos intervalOf(const AutoscaleSettings& settings, std::vector<Nanos> steps)
     std::erase(steps, 0);
     if (steps.empty())
         throw Error(tr("No demand series has two samples, so the data has no step. Set autoscale.interval_s."));
-    const auto middle = steps.begin() + (std::ssize(steps) - 1) / 2;
-    std::ranges::nth_element(steps, middle);
-    return *middle;
+    return lowerMedian(steps);
 }
 
 // Series in different units cannot be added up, unless the user has converted them with a scale.

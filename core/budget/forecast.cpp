@@ -1,6 +1,7 @@
 #include "core/budget/forecast.h"
 
 #include "core/base/parallel.h"
+#include "core/base/quantiles.h"
 #include "core/budget/least_squares.h"
 
 #include <algorithm>
@@ -185,8 +186,7 @@ private:
         for (std::size_t other = step % m_week; other < m_misses.size(); other += m_week)
             if (other != step && !std::isnan(m_misses[other]))
                 others.push_back(m_misses[other]);
-        std::ranges::sort(others);
-        return others.empty() ? 0 : (others[(others.size() - 1) / 2] + others[others.size() / 2]) / 2;
+        return others.empty() ? 0 : median(others);
     }
 
     std::size_t m_week;

@@ -1,6 +1,7 @@
 #include "core/budget/report.h"
 
 #include "core/budget/sections.h"
+#include "core/report/phrases.h"
 
 #include <numeric>
 
@@ -228,11 +229,6 @@ Value valueOf(std::optional<QDate> day)
 Unit moneyIn(const Scenario& scenario)
 {
     return {Quantity::Money, scenario.costs.currency};
-}
-
-QString serversText(int count)
-{
-    return counted(count, tr("%1 server"), tr("%1 servers"));
 }
 
 std::optional<QDate> orderDate(std::optional<QDate> neededBy, const Scenario& scenario)

@@ -14,7 +14,6 @@ Section growthSection(const Problem& problem, const Budget& budget);
 Value valueOf(std::optional<double> number);
 Value valueOf(std::optional<QDate> day);
 Unit moneyIn(const Scenario& scenario);
-QString serversText(int count);
 std::optional<QDate> orderDate(std::optional<QDate> neededBy, const Scenario& scenario);
 // With a category for each quarter.
 Axis quarterAxis(const Schedule& schedule);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/quantiles.h"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -20,11 +22,6 @@ inline double knownOr(double value, double fallback)
 {
     return known(value) ? value : fallback;
 }
-
-// The value that `share` of the others lie below; unknown if there are none. Reorders the values.
-double quantile(std::span<double> values, double share);
-// Of an even count, the mean of the middle two. Reorders the values.
-double median(std::span<double> values);
 
 // A weighted mean of the known values among those added.
 class Mean {

@@ -1,5 +1,7 @@
 #include "core/trace/series.h"
 
+#include "core/base/quantiles.h"
+
 #include <algorithm>
 
 namespace headroom {
@@ -22,10 +24,7 @@ Nanos medianStep(const Series& series)
     std::vector<Nanos> steps(series.time.size() - 1);
     for (std::size_t i = 0; i < steps.size(); ++i)
         steps[i] = series.time[i + 1] - series.time[i];
-    // The lower of two middle steps, so that the median is a step that occurs.
-    const auto middle = steps.begin() + (std::ssize(steps) - 1) / 2;
-    std::nth_element(steps.begin(), middle, steps.end());
-    return *middle;
+    return lowerMedian(steps);
 }
 
 Nanos heldFor(const Series& series, std::size_t sample, Nanos step)

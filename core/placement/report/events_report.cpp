@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/placement/report/parts.h"
 #include "core/placement/report/reports.h"
+#include "core/report/phrases.h"
 
 #include <QJsonArray>
 

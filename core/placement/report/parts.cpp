@@ -28,11 +28,6 @@ QJsonObject serverJson(const Problem& problem, const Server& server)
     return {{"server", server.number}, {"class", serverClass.name}, {"load", server.load}, {"workloads", workloads}};
 }
 
-QString serversText(std::int64_t count)
-{
-    return counted(count, tr("%1 server"), tr("%1 servers"));
-}
-
 QString workloadsText(std::int64_t count)
 {
     return counted(count, tr("%1 workload"), tr("%1 workloads"));

@@ -5,7 +5,6 @@
 
 namespace headroom::placement {
 
-QString serversText(std::int64_t count);
 QString workloadsText(std::int64_t count);
 QString limitsName(LimitRule limits);
 QString planName(const Alternative& way);

@@ -2,6 +2,7 @@
 #include "core/placement/export/enforcement.h"
 #include "core/placement/report/parts.h"
 #include "core/placement/report/reports.h"
+#include "core/report/phrases.h"
 #include "core/report/writers.h"
 
 #include <QJsonArray>
