@@ -5,6 +5,7 @@
 #include "core/report/writers.h"
 
 #include <QApplication>
+#include <QLoggingCategory>
 
 namespace headroom::cli {
 namespace {
@@ -93,6 +94,8 @@ void dispatch(int& argc, char** argv)
     std::unique_ptr<QCoreApplication> application;
     if (command->draws) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
+        if (qEnvironmentVariableIsEmpty("XDG_RUNTIME_DIR")) // as under cron, where Qt would warn of it
+            QLoggingCategory::setFilterRules("default.warning=false");
         application = std::make_unique<QApplication>(argc, argv);
     } else {
         application = std::make_unique<QCoreApplication>(argc, argv);

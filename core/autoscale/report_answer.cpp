@@ -40,11 +40,11 @@ QString basis(const Problem& problem)
 std::vector<Figure> savings(const Result& result, const Costs& costs)
 {
     const double saved = result.alwaysOnKwh - result.energyKwh;
-    const QString share = display(result.alwaysOnKwh > 0 ? saved / result.alwaysOnKwh : 0, Quantity::Share);
+    const QString share = display(result.alwaysOnKwh > 0 ? std::abs(saved) / result.alwaysOnKwh : 0, Quantity::Share);
     const QString atSite = tr("at PUE %1").arg(costs.pue);
     std::vector<Figure> figures{
         {"energy_saved_kwh", tr("Energy saved"), saved, Quantity::KilowattHours,
-         tr("%1 less than always on").arg(share),
+         (saved < 0 ? tr("%1 more than always on") : tr("%1 less than always on")).arg(share),
          tr("At the servers, without PUE. Always on spreads the same served load evenly over the whole fleet.")}};
     if (costs.perKwh)
         figures.push_back({"money_saved",

@@ -131,7 +131,7 @@ bool LinearProgram::isOptimal(const Solution& solution) const
     double costMagnitude = 1;
     for (std::size_t column = 0; column < m_columns.size(); ++column) {
         const double value = solution.values[column];
-        if (!(value >= -tolerance && value <= m_columns[column].upper * (1 + tolerance) + tolerance))
+        if (std::isnan(value) || value < -tolerance || value > m_columns[column].upper * (1 + tolerance) + tolerance)
             return false;
         cost += value * m_columns[column].cost;
         costMagnitude += std::abs(value * m_columns[column].cost);

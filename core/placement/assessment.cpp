@@ -62,6 +62,9 @@ Assessment assess(const Problem& problem, CurveCache& curves, const Progress& pr
     const bool guaranteed = problem.settings.assurance == Assurance::Guaranteed;
     Assessment found{chosenOf(problem), chosenOf(problem), {}, true};
     found.other.assurance = guaranteed ? Assurance::Replayed : Assurance::Guaranteed;
+    if (std::ranges::any_of(problem.tenants, [](const Tenant& tenant) { return tenant.spec.pin.has_value(); }))
+        found.notices << tr(
+            "Only the chosen plan keeps to the pins. The other plans show what moving workloads would allow.");
     const auto show = [&] {
         if (preview)
             preview(found);

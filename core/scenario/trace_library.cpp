@@ -75,7 +75,7 @@ std::vector<TracePtr> loadTraces(const TraceLibrary& library, const std::vector<
     const auto load = [&](std::size_t i) {
         loaded[i] = library(*distinct[i], distinct.size() == 1 ? progress : progress.silent());
         if (loaded[i]->info.kind != kind)
-            throw Error(tr("%1 is a trace of %2, but %3 are needed here.")
+            throw Error(tr("%1 is a trace of %2, where one of %3 is needed.")
                             .arg(distinct[i]->trace, kindName(loaded[i]->info.kind), kindName(kind)));
     };
     parallelFor(distinct.size(), load, progress);

@@ -33,9 +33,8 @@ QStringList settleCosts(auction::Problem& problem)
                    "mean values of a unit-hour, and profit is left out.")};
     }
     if (!problem.pool.runningCost)
-        return {
-            tr("Profit is left out: it needs auction.running_cost, or a tariff and the power of each class that has "
-               "vm_units.")};
+        return {tr("Profit is left out: it needs auction.running_cost, or a tariff and owned servers with vm_units, "
+                   "all with their power.")};
     return {};
 }
 

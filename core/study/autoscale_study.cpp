@@ -6,6 +6,8 @@
 
 #include <numeric>
 
+#include <set>
+
 namespace headroom {
 namespace {
 
@@ -114,6 +116,10 @@ autoscale::Problem autoscaleProblem(const StudyRun& run)
         addRecordings(recordings, scenario.demand[i], *traces[i]);
         problem.notices << traces[i]->info.notices;
     }
+    std::set<const Series*> seen;
+    for (const autoscale::Recording& recording : recordings)
+        if (!seen.insert(recording.series).second)
+            problem.notices << tr("Some series are listed under demand more than once, and count each time.");
     problem.notices.removeDuplicates();
     problem.origin = timeOrigin(traces);
     problem.dated = traces.front()->info.clock != Clock::Relative;

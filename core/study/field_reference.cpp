@@ -27,7 +27,10 @@ void listRecord(RecordsByPath& records, const Fields& fields, const QString& pat
     for (const Field& field : fields)
         if (!isListedElsewhere(field))
             table.rows.push_back({field.key, allowedValues(field),
-                                  field.required ? tr("required") : valueText(field.fallback), field.help});
+                                  field.required   ? tr("required")
+                                  : field.children ? QString()
+                                                   : valueText(field.fallback),
+                                  field.help});
     records.tables.push_back(table);
 
     for (const Field& field : fields)

@@ -3,18 +3,14 @@
 #include "core/scenario/scenario_json.h"
 #include "core/study/compare.h"
 
-#include <QRegularExpression>
-
 namespace headroom {
 namespace {
-
-constexpr qsizetype mostPoints = 1000;
 
 // The runs of a sweep. The first field's values change fastest.
 struct SweepGrid {
     const std::vector<Variation>& variations;
     std::vector<Findings> points;
-    std::vector<bool> partial; // for each point: it leaves workloads out that others place, so its figures flatter it
+    std::vector<bool> partial; // for each point: it leaves workloads unplaced, so its figures flatter it
     QStringList sharedRisks;
 
     qsizetype width() const { return variations.front().values.size(); }
@@ -79,14 +75,10 @@ double numberAt(const Findings& point, const QString& key)
 
 std::vector<bool> partialAmong(const std::vector<Findings>& points)
 {
-    const auto unplacedAt = [](const Findings& point) {
-        const Report* placement = point.report("place");
-        return placement ? placement->json["unplaced"].toArray().size() : std::numeric_limits<qsizetype>::max();
-    };
-    const qsizetype fewest = unplacedAt(*std::ranges::min_element(points, {}, unplacedAt));
-    std::vector<bool> partial(points.size());
-    for (std::size_t i = 0; i < points.size(); ++i)
-        partial[i] = points[i].report("place") != nullptr && unplacedAt(points[i]) > fewest;
+    std::vector<bool> partial;
+    partial.reserve(points.size());
+    for (const Findings& point : points)
+        partial.push_back(point.report("place") && !point.report("place")->json["unplaced"].toArray().isEmpty());
     return partial;
 }
 
@@ -198,8 +190,11 @@ void leadWithRange(const SweepGrid& grid, const Outcome& outcome, Report& report
     for (qsizetype i = 0; i < std::ssize(grid.points); ++i)
         if (!grid.partial[i] && !std::isnan(numberAt(grid.points[i], outcome.key)))
             known.push_back(i);
-    if (known.empty())
+    const qint64 partial = std::ranges::count(grid.partial, true);
+    if (known.empty()) {
+        report.headline = tr("No point places every workload.");
         return;
+    }
     const auto number = [&](qsizetype i) { return numberAt(grid.points[i], outcome.key); };
     const auto end = [&](const QString& key, const QString& label, qsizetype i) {
         return Figure{key, label.arg(outcome.sample.label), number(i), outcome.sample.unit, pointText(grid, i)};
@@ -209,41 +204,16 @@ void leadWithRange(const SweepGrid& grid, const Outcome& outcome, Report& report
     const QString low = display(least.value, least.unit);
     report.figures = {least, most};
     report.headline = least.value == most.value
-                          ? tr("%1: %2 throughout.").arg(outcome.sample.label, low)
+                          ? (partial > 0 ? tr("%1: %2 where every workload is placed.") : tr("%1: %2 throughout."))
+                                .arg(outcome.sample.label, low)
                           : tr("%1: from %2 at %3 to %4 at %5.")
                                 .arg(outcome.sample.label, low, least.note, display(most.value, most.unit), most.note);
+    if (partial > 0)
+        report.headline += ' ' + counted(partial, tr("%1 other point leaves some unplaced."),
+                                         tr("%1 other points leave some unplaced."));
 }
 
 } // namespace
-
-Variation parseVariation(const QString& path, const QString& values)
-{
-    static const QRegularExpression rangePattern(R"(^\s*([^,]+?)\s*\.\.\s*([^,:]+?)\s*:\s*(\d{1,9})\s*$)");
-    const Field& field = fieldAt(path);
-    Variation variation{path};
-    const QRegularExpressionMatch range = rangePattern.match(values);
-    if (range.hasMatch() && unitOfField(field).quantity == Quantity::Number) {
-        const double from = parseValue(field, range.captured(1), path).toDouble();
-        const double to = parseValue(field, range.captured(2), path).toDouble();
-        const int count = range.captured(3).toInt();
-        if (count < 2 || count > mostPoints)
-            throw Error(tr("A range of %1 takes 2 to %2 points.").arg(path, QString::number(mostPoints)));
-        for (int i = 0; i < count; ++i) {
-            const double value = std::lerp(from, to, static_cast<double>(i) / (count - 1));
-            // Twelve digits make 0.30000000000000004 the 0.3 that was meant.
-            const double tidy =
-                field.type == Field::Type::Integer ? std::round(value) : QString::number(value, 'g', 12).toDouble();
-            if (!variation.values.contains(tidy))
-                variation.values << tidy;
-        }
-        return variation;
-    }
-    for (const QString& text : values.split(',', Qt::SkipEmptyParts))
-        variation.values << parseValue(field, text.trimmed(), path);
-    if (variation.values.isEmpty())
-        throw Error(tr("Give the values of %1 to try, such as 100,200,500 or 100..500:5.").arg(path));
-    return variation;
-}
 
 StudyList studiesMovedBy(const std::vector<Variation>& variations)
 {
@@ -269,8 +239,8 @@ Report sweep(const Inquiry& inquiry, const std::vector<Variation>& variations, c
         throw Error(tr("No study reads %1.").arg(variations.front().path));
     SweepGrid grid{variations};
     const qsizetype count = grid.width() * (variations.size() == 2 ? variations[1].values.size() : 1);
-    if (count > mostPoints)
-        throw Error(tr("This sweep has %1 points; the most is %2.").arg(count).arg(mostPoints));
+    if (count > mostSweepPoints)
+        throw Error(tr("This sweep has %1 points; the most is %2.").arg(count).arg(mostSweepPoints));
 
     std::vector<Inquiry> inquiries;
     for (qsizetype point = 0; point < count; ++point) {

@@ -31,6 +31,28 @@ private slots:
         QCOMPARE(outcome.json()["unplaced"].toArray().at(0)["workload"], "c");
     }
 
+    void noResultPassesOverUnplacedWorkloads()
+    {
+        const auto headlineOfSweep = [&](const QString& slos) {
+            return runCli({"sweep", m_tier, "--vary", "workloads.slo_ms=" + slos}).output.section('\n', 0, 0);
+        };
+        QCOMPARE(headlineOfSweep("10,20"), "No point places every workload.");
+        QCOMPARE(headlineOfSweep("10,450"),
+                 "Servers: 1 where every workload is placed. 1 other point leaves some unplaced.");
+        const QString nothingPlaced = runCli({"place", m_tier, "--set", "workloads.slo_ms=10"}).output;
+        QVERIFY2(nothingPlaced.contains(QRegularExpression("Late in back-test +–")), qPrintable(nothingPlaced));
+    }
+
+    void bothKindsOfPlanKeepUnderTheCeiling()
+    {
+        // Each workload keeps a server busy for 1 s of 540: three fit under this ceiling, and four do not.
+        for (const QString assurance : {"guaranteed", "replayed"})
+            QCOMPARE(runCli({"place", m_tier, "--json", "--set", "placement.max_utilization=0.007", "--set",
+                             "placement.assurance=" + assurance})
+                         .json()["servers"],
+                     2);
+    }
+
     void aWrongCallExitsWithTwo()
     {
         const QList<QStringList> calls{{},
@@ -91,6 +113,7 @@ private slots:
         QCOMPARE(runCli({"place", m_tier, "--set", "workloads.slo_ms=250", "--apply", "pin", "--out", pinned}).status,
                  0);
         QCOMPARE(runCli({"place", pinned, "--json", "--set", "workloads.slo_ms=450"}).json()["servers"], 2);
+        QVERIFY(runCli({"place", pinned}).errors.contains("Only the chosen plan keeps to the pins"));
     }
 
     void resultsDoNotDependOnThreads()

@@ -169,8 +169,9 @@ private slots:
         const std::vector<TracePtr> traces = loadTraces(library, {{"a.csv"}, {"a.csv"}}, TraceKind::Requests, {});
         QCOMPARE(traces.at(0), traces.at(1));
         QCOMPARE(library({"a.csv"}, {}), traces.at(0));
-        QVERIFY(
-            test::errorOf([&] { loadTraces(library, {{"a.csv"}}, TraceKind::Jobs, {}); }).contains("jobs are needed"));
+        QVERIFY(test::errorOf([&] {
+                    loadTraces(library, {{"a.csv"}}, TraceKind::Jobs, {});
+                }).contains("one of jobs is needed"));
     }
 };
 

@@ -2,6 +2,8 @@
 
 #include "views/charts/plot.h"
 
+#include <ranges>
+
 namespace headroom {
 namespace {
 

@@ -52,7 +52,7 @@ protected:
             if (tile.beyond.isEmpty())
                 continue;
             const QRectF beyond = placeBeyond(painter->fontMetrics(), tile.beyond, whole);
-            if (m_plot.shapes().horizontal && beyond.right() > visible.right())
+            if (m_plot.shapes().horizontal ? beyond.right() > visible.right() : beyond.top() < visible.top())
                 drawInside(*painter, tile.beyond, tile.color, shown);
             else
                 labels.emplace_back(beyond, tile.beyond);

@@ -16,6 +16,7 @@
 #include <QStyledItemDelegate>
 #include <QTableView>
 
+#include <ranges>
 #include <set>
 
 namespace headroom {

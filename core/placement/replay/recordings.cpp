@@ -95,7 +95,8 @@ Recordings::Recordings(const Problem& problem, const Problem& standing, const Pr
     double gaps = 1;
     for (const Tenant& tenant : standing.tenants)
         gaps = std::max(gaps, requestCount(standing, tenant) - 1);
-    m_windowS = toSeconds(std::max<Nanos>(1, window.to - window.from)) * (1 + 1 / gaps);
+    m_recordedS = toSeconds(std::max<Nanos>(1, window.to - window.from));
+    m_windowS = m_recordedS * (1 + 1 / gaps);
     for (std::size_t serverClass = 0; serverClass < problem.classes.size(); ++serverClass) {
         const std::vector<StageCost> costs = stageCosts(problem, serverClass);
         const Sources& sources = m_sources.emplace_back(sourcesOf(problem, serverClass));

@@ -42,11 +42,14 @@ public:
 
     // The time after which shifted requests wrap around.
     double windowS() const { return m_windowS; }
+    // The same without the pause at which it wraps: what mean loads are taken over.
+    double recordedS() const { return m_recordedS; }
     // Without a recording if the tenant may not use the class.
     Flow flow(std::size_t serverClass, std::size_t tenant) const;
 
 private:
     const Problem& m_problem;
+    double m_recordedS = 0;
     double m_windowS = 0;
     std::vector<Sources> m_sources; // by class
     std::vector<std::vector<Recording>> m_recordings;

@@ -54,7 +54,7 @@ void ReplayJudge::judgeAlone(std::size_t serverClass, const Progress& progress)
         solos[tenant].fits = aloneS[tenant] <= flow.sloS;
         // Requests that all come at one moment have no rate.
         const std::vector<double>& timesS = flow.recording->timeS;
-        const double perSecond = !timesS.empty() && timesS.front() < timesS.back() ? 1 / m_recordings.windowS() : 0;
+        const double perSecond = !timesS.empty() && timesS.front() < timesS.back() ? 1 / m_recordings.recordedS() : 0;
         for (const double workS : flow.recording->totalWorkS)
             solos[tenant].meanLoad.push_back(workS * flow.workFactor * perSecond);
         solos[tenant].size = std::ranges::max(solos[tenant].meanLoad);

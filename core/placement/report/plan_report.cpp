@@ -61,9 +61,10 @@ std::vector<Figure> figuresOf(const Problem& problem, const Assessment& found, c
     if (std::ranges::any_of(problem.classes, [](const ServerClass& each) { return each.count || each.price; })) {
         const auto [count, price] = purchasesOf(problem, plan);
         figures.push_back({"to_buy", tr("To buy"), double(count), Quantity::Count,
-                           count == 0 ? tr("those owned are enough")
-                           : price    ? tr("for %1").arg(display(*price, {Quantity::Money, currency}))
-                                      : tr("no price is given")});
+                           count == 0
+                               ? (plan.unplaced.empty() ? tr("those owned are enough") : tr("for the workloads placed"))
+                           : price ? tr("for %1").arg(display(*price, {Quantity::Money, currency}))
+                                   : tr("no price is given")});
     }
     return figures;
 }
@@ -165,11 +166,11 @@ void rearrangeFigures(Report& report, const Assessment& found, Section& servers)
                            other && !other->unplaced.empty() ? tr("with %L1 unplaced").arg(other->unplaced.size())
                            : guaranteed                      ? tr("evidence, not a guarantee")
                                                              : tr("however bursts coincide")});
-    report.figures.push_back(
-        {"late_share", tr("Late in back-test"),
-         found.chosen.backTest ? Value(totalsOf(found.chosen.backTest->outcomes).lateShare) : Value(), Quantity::Share,
-         tr("of unseen requests"),
-         tr("With the plan made on the first half of the traces, and the second half replayed.")});
+    const Totals tested = found.chosen.backTest ? totalsOf(found.chosen.backTest->outcomes) : Totals();
+    report.figures.push_back({"late_share", tr("Late in back-test"),
+                              tested.requests > 0 ? Value(tested.lateShare) : Value(), Quantity::Share,
+                              tr("of unseen requests"),
+                              tr("With the plan made on the first half of the traces, and the second half replayed.")});
 }
 
 } // namespace

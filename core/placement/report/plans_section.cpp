@@ -35,8 +35,6 @@ QString promises(const Problem& problem)
     if (problem.settings.margin > 0)
         text += '\n' + tr("Every plan here allows for %1 more work than was recorded.")
                            .arg(display(problem.settings.margin, Quantity::Share));
-    if (std::ranges::any_of(problem.tenants, [](const Tenant& tenant) { return tenant.spec.pin.has_value(); }))
-        text += ' ' + tr("Only the chosen plan keeps to the pins.");
     return text;
 }
 
