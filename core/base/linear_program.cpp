@@ -114,11 +114,6 @@ std::size_t LinearProgram::addColumn(double cost, std::vector<Term> terms, doubl
     return m_columns.size() - 1;
 }
 
-void LinearProgram::setBound(std::size_t row, double bound)
-{
-    m_rows.at(row).bound = finiteNumber(bound);
-}
-
 // Feasible, and at the cost that it claims.
 bool LinearProgram::isOptimal(const Solution& solution) const
 {

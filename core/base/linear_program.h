@@ -35,9 +35,8 @@ public:
     std::size_t addRow(Relation relation, double bound);
     // A row may appear in `terms` only once.
     std::size_t addColumn(double cost, std::vector<Term> terms, double upper = std::numeric_limits<double>::infinity());
-    void setBound(std::size_t row, double bound);
 
-    // After new columns or bounds, it goes on from the last solution. Throws Cancelled.
+    // After new columns, it goes on from the last solution. Throws Cancelled.
     Solution minimize(const Progress& progress = {});
     // The same for a model that must have an optimum: throws an Error if none was found.
     Solution optimum(const Progress& progress = {});

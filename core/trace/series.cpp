@@ -58,25 +58,4 @@ SeriesSummary summarize(const Series& series)
             .gaps = gaps};
 }
 
-std::vector<double> resamplePeaks(const Series& series, Nanos from, Nanos step, std::size_t count)
-{
-    std::vector<double> peaks(count, std::numeric_limits<double>::quiet_NaN());
-    if (step <= 0)
-        return peaks;
-    const Nanos usual = medianStep(series);
-    const auto later = std::ranges::upper_bound(series.time, from) - series.time.begin();
-    for (std::size_t i = std::max<std::ptrdiff_t>(later - 1, 0); i < series.time.size(); ++i) {
-        const Nanos start = series.time[i] - from;
-        const Nanos lastMoment = start + std::max<Nanos>(heldFor(series, i, usual), 1) - 1;
-        auto interval = static_cast<std::size_t>(std::max<Nanos>(start, 0) / step);
-        if (interval >= count)
-            break;
-        for (; interval < count && static_cast<Nanos>(interval) * step <= lastMoment; ++interval) {
-            if (!(peaks[interval] >= series.value[i]))
-                peaks[interval] = series.value[i];
-        }
-    }
-    return peaks;
-}
-
 } // namespace headroom

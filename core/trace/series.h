@@ -31,7 +31,4 @@ struct SeriesSummary {
 
 SeriesSummary summarize(const Series& series);
 
-// The peak of each of `count` intervals, the first starting at `from`. NaN where no sample holds.
-std::vector<double> resamplePeaks(const Series& series, Nanos from, Nanos step, std::size_t count);
-
 } // namespace headroom

@@ -56,9 +56,8 @@ private slots:
         QVERIFY(near(solution.duals[cover], 3) && near(solution.duals[cap], -2));
 
         program.addColumn(4, {{cover, 2}});
-        program.setBound(cap, 2);
         solution = program.optimum();
-        QVERIFY(near(solution.cost, 6) && near(solution.values[2], 1));
+        QVERIFY(near(solution.cost, 7) && near(solution.values[2], 1.5));
         QVERIFY(near(solution.duals[cover], 2) && near(solution.duals[cap], -1));
     }
 

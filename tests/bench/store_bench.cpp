@@ -51,7 +51,7 @@ QByteArray seriesCsv(Random& random, int columns)
 
 QByteArray bidsCsv(Random& random)
 {
-    QByteArray text = "id,arrival,deadline,length,size,value\n";
+    QByteArray text = "id,arrival_s,deadline_s,length_s,size,value\n";
     std::size_t arrival = 0;
     for (int row = 0; row < 200'000; ++row) {
         arrival += random.below(30);

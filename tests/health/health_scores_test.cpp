@@ -7,8 +7,6 @@
 using namespace headroom;
 using namespace headroom::health;
 
-namespace {
-
 // Telemetry written out sample by sample.
 struct Notebook {
     Scenario scenario;
@@ -56,8 +54,6 @@ std::vector<DemandEstimate> demandOf(const Fleet& fleet)
 }
 
 #define COMPARE_NEAR(actual, expected, tolerance) QCOMPARE_LE(std::abs((actual) - (expected)), tolerance)
-
-} // namespace
 
 class HealthScoresTest : public QObject {
     Q_OBJECT

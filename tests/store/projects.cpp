@@ -3,6 +3,7 @@
 #include "tests/store/every_member.h"
 
 #include <QCryptographicHash>
+#include <QIODevice>
 
 namespace headroom::test {
 namespace {

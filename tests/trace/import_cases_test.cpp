@@ -90,16 +90,6 @@ private slots:
         QCOMPARE(summary.gaps, 1);
     }
 
-    void resamplingKeepsPeaks()
-    {
-        const Series series = seriesOf({{0, 1}, {10, 7}, {20, 2}, {30, 3}, {100, 4}});
-        const std::vector<double> peaks = resamplePeaks(series, 0, toNanos(25), 5);
-        QCOMPARE(peaks[0], 7.0);
-        QCOMPARE(peaks[1], 3.0);
-        QVERIFY(std::isnan(peaks[2]) && std::isnan(peaks[3]));
-        QCOMPARE(peaks[4], 4.0);
-    }
-
     void theSpanIsThatOfTheRows()
     {
         QCOMPARE(importBytes("time_s,a\n0,1\n60,2\n120,\n").info.last, toNanos(120));

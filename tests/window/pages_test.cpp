@@ -6,6 +6,7 @@
 #include "views/editors/style.h"
 
 #include <QAccessible>
+#include <QLabel>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QTabBar>
