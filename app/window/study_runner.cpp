@@ -23,6 +23,13 @@ const StoredScenario* scenarioWithId(const Project& project, int id)
     return found == project.scenarios.end() ? nullptr : &*found;
 }
 
+// Freeing a large report takes long enough to stall the window, so another thread does it.
+std::shared_ptr<const Report> shared(Report report)
+{
+    return {new Report(std::move(report)),
+            [](const Report* unused) { QThreadPool::globalInstance()->start([unused] { delete unused; }); }};
+}
+
 } // namespace
 
 StudyRunner::StudyRunner(const Project& project, JobRunner& jobs)
@@ -88,7 +95,7 @@ Task::Finish StudyRunner::work(const Key& key, int serial, const QJsonObject& sc
         answeredSoon = answeredSoon || !clock.hasExpired(quickMs);
         QMetaObject::invokeMethod(
             this,
-            [=, this, report = std::make_shared<const Report>(std::move(provisional))] {
+            [=, this, report = shared(std::move(provisional))] {
                 const auto attempt = m_attempts.find(key);
                 if (attempt != m_attempts.end() && attempt->second.serial == serial && attempt->second.state.running) {
                     attempt->second.state.report = report;
@@ -97,7 +104,7 @@ Task::Finish StudyRunner::work(const Key& key, int serial, const QJsonObject& sc
             },
             Qt::QueuedConnection);
     };
-    const auto report = std::make_shared<const Report>(runStudy(
+    const auto report = shared(runStudy(
         study, {.scenario = parsed, .traces = traces, .curves = *curves, .progress = progress, .preview = preview}));
 
     return [=, this, wasSlow = !answeredSoon && clock.hasExpired(quickMs)] {
