@@ -125,6 +125,12 @@ private slots:
         QCOMPARE(m_user->find<QComboBox>("auction.bids").currentText(), "–");
     }
 
+    void aMissingSettingIsNamedByItsLabel()
+    {
+        m_user->goTo("Budget");
+        QVERIFY2(m_user->visibleText().contains("Set “Growth a year”"), qPrintable(m_user->visibleText()));
+    }
+
     void aServerClassStartsFromTheCatalog()
     {
         m_user->goTo("Servers");

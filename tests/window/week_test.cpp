@@ -7,6 +7,7 @@
 #include "views/charts/chart_view.h"
 
 #include <QJsonDocument>
+#include <QLineEdit>
 #include <QTableView>
 #include <QTest>
 
@@ -110,8 +111,11 @@ private slots:
         const auto& curve = user.find<ChartView>("Limit at io").chart();
         QVERIFY(std::ranges::count(curve.layers, Layer::Kind::Points, &Layer::kind) > 0);
 
+        user.goTo("Workloads");
+        user.typeIntoCell("Workloads", 2, "SLO", "800");
         user.goTo("Compare");
         user.clickTab("Sweep");
+        QVERIFY(user.find<QLineEdit>("values1").text().startsWith("200, 400, 600, 800"));
         user.type("values1", "150, 250, 450");
         QCOMPARE(user.find<ChartView>().chart().layers.at(0).y, (QList<double>{4, 2, 1}));
     }

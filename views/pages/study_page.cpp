@@ -1,6 +1,7 @@
 #include "views/pages/study_page.h"
 
 #include "core/report/writers.h"
+#include "core/scenario/scenario_json.h"
 #include "views/charts/save_as.h"
 #include "views/editors/field_form.h"
 #include "views/editors/widgets.h"
@@ -9,6 +10,7 @@
 #include "views/pages/report/report_view.h"
 
 #include <QMenu>
+#include <QRegularExpression>
 #include <QStackedWidget>
 #include <QTabBar>
 
@@ -28,6 +30,18 @@ QPushButton* menuButton(const QString& text, const std::function<void(QMenu&)>& 
         fill(*menu);
     });
     return button;
+}
+
+// A study names a setting by its key, which the window does not show.
+QString withLabelsForKeys(QString text)
+{
+    for (const Field& part : scenarioFields())
+        if (part.type == Field::Type::Record)
+            for (const Field& field : *part.children)
+                if (field.type != Field::Type::Record)
+                    text.replace(QRegularExpression("\\b" + part.key + "\\." + field.key + "\\b"),
+                                 "“" + field.label + "”");
+    return text;
 }
 
 QString statusOf(const Workspace::StudyState& state)
@@ -159,7 +173,7 @@ void StudyPage::showLack(const Workspace::StudyState& state)
     if (state.running)
         m_empty->setMessage(m_study->question, tr("Working…"));
     else if (state.lacking)
-        m_empty->setMessage(m_study->question, state.error,
+        m_empty->setMessage(m_study->question, withLabelsForKeys(state.error),
                             m_workspace.project().traces.empty() ? tr("Import Traces…")
                             : hasServers                         ? QString()
                                                                  : tr("Go to Servers"));

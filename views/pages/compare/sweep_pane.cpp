@@ -47,7 +47,10 @@ QString suggestionFor(const QJsonObject& scenario, const QString& path)
 {
     const Field& field = fieldAt(path);
     QStringList values = field.choices;
-    const double now = valueAt(scenario, path).toDouble(field.fallback.toDouble());
+    double now = valueAt(scenario, path).toDouble(field.fallback.toDouble());
+    // All entries of a list get one value. Around the loosest SLO, every workload still has a place.
+    for (const auto& entry : scenario[path.section('.', 0, 0)].toArray())
+        now = std::max(now, entry.toObject().value(field.key).toDouble());
     if (now > 0)
         for (const double factor : {0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0}) {
             const double value = field.type == Field::Type::Integer ? std::round(now * factor) : now * factor;
