@@ -82,8 +82,17 @@ struct Report {
     QJsonObject json; // what --json prints, apart from the notices
 };
 
+// Those at its head, then those of its sections.
+std::vector<const Figure*> allFigures(const Report& report);
 // Null if the report has none with this key, at its head or in a section.
 const Figure* findFigure(const Report& report, const QString& key);
 const Table* findTable(const Report& report, const QString& key);
+
+// Null unless there is a figure and its value is a number.
+const double* numberIn(const Figure* figure);
+// For a column of figures in mixed units: a moment becomes ISO 8601 text, and any other value stays.
+Value exactValue(const Figure& figure);
+// A number, text, an ISO date or null.
+QJsonValue figureJson(const Figure* figure);
 
 } // namespace headroom

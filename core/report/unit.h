@@ -29,6 +29,7 @@ struct Unit {
     Quantity quantity;
     QString symbol;
 
+    bool isMoment() const { return quantity == Quantity::Date || quantity == Quantity::DateTime; }
     bool operator==(const Unit&) const = default;
 };
 

@@ -114,19 +114,11 @@ std::vector<Table> tablesOf(const Report& report)
         {.key = "figures",
          .title = tr("Figures"),
          .columns = {{tr("Key")}, {tr("Figure")}, {tr("Value"), Quantity::Number}, {tr("Unit")}, {tr("Note")}}}};
-    const auto addFigures = [&](const std::vector<Figure>& figures) {
-        for (const Figure& figure : figures) {
-            const bool isDate = figure.unit.quantity == Quantity::Date || figure.unit.quantity == Quantity::DateTime;
-            tables[0].rows.push_back({figure.key, figure.label,
-                                      isDate ? exactText(figure.value, figure.unit) : figure.value,
-                                      baseSymbol(figure.unit), figure.note});
-        }
-    };
-    addFigures(report.figures);
-    for (const Section& section : report.sections) {
-        addFigures(section.figures);
+    for (const Figure* figure : allFigures(report))
+        tables[0].rows.push_back(
+            {figure->key, figure->label, exactValue(*figure), baseSymbol(figure->unit), figure->note});
+    for (const Section& section : report.sections)
         tables.insert(tables.end(), section.tables.begin(), section.tables.end());
-    }
     if (tables[0].rows.empty())
         tables.erase(tables.begin());
     return tables;

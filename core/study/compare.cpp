@@ -5,16 +5,6 @@
 namespace headroom {
 namespace {
 
-bool isMoment(const Unit& unit)
-{
-    return unit.quantity == Quantity::Date || unit.quantity == Quantity::DateTime;
-}
-
-const double* numberIn(const Figure* figure)
-{
-    return figure ? std::get_if<double>(&figure->value) : nullptr;
-}
-
 // Nothing unless both are numbers in one unit: amounts in two currencies have no difference.
 std::optional<double> changeOf(const Figure* figure, const Figure* base)
 {
@@ -33,7 +23,7 @@ QString changeText(const Figure* figure, const Figure* base)
     const Unit& unit = figure->unit;
     const QString amount = unit.quantity == Quantity::Share  ? display(100 * size, {Quantity::Number, tr("points")})
                            : unit.quantity == Quantity::Date ? display(size / secondsPerDay, {Quantity::Count, "d"})
-                           : isMoment(unit)                  ? display(size, Quantity::Seconds)
+                           : unit.isMoment()                 ? display(size, Quantity::Seconds)
                                                              : display(size, unit);
     return (change > 0 ? u'+' : u'−') + amount;
 }
@@ -41,12 +31,6 @@ QString changeText(const Figure* figure, const Figure* base)
 QString shownText(const Figure* figure)
 {
     return figure ? display(figure->value, figure->unit) : display({}, {});
-}
-
-// The figure as the first scenario that has it gives it.
-const Figure& anyFigure(const std::vector<Findings>& all, const QString& key)
-{
-    return *std::ranges::find_if(all, [&](const Findings& one) { return one.figure(key) != nullptr; })->figure(key);
 }
 
 bool variesAcross(const std::vector<Findings>& all, const QString& key)
@@ -61,8 +45,8 @@ QStringList allFigureKeys(const std::vector<Findings>& all)
     for (std::size_t study = 0; study < all.front().studies.size(); ++study)
         for (const Findings& findings : all)
             if (const Finding& finding = findings.studies[study]; finding.report)
-                for (const Figure& figure : figuresOf(*finding.report))
-                    keys << figureKey(*finding.study, figure);
+                for (const Figure* figure : allFigures(*finding.report))
+                    keys << figureKey(*finding.study, *figure);
     keys.removeDuplicates();
     // The decision comes before its evidence, and what changed before what did not.
     std::ranges::stable_partition(keys, [](const QString& key) { return key.startsWith("budget."); });
@@ -70,82 +54,22 @@ QStringList allFigureKeys(const std::vector<Findings>& all)
     return keys;
 }
 
-std::vector<Chart> figureCharts(const std::vector<Findings>& all, const QStringList& keys)
+// A row for each of the figures, with a column for each scenario: "15 (+3)".
+Table sideBySide(const std::vector<Findings>& all, const QStringList& figureKeys)
 {
-    constexpr std::size_t mostCharts = 4;
-    std::vector<Chart> charts;
-    for (const QString& key : keys) {
-        const Figure& sample = anyFigure(all, key);
-        if (isMoment(sample.unit) || charts.size() == mostCharts)
-            continue;
-        Chart chart{.title = labelAmongStudies(key, sample), .x = {sample.label, sample.unit}};
-        Layer bars{.kind = Layer::Kind::Bars};
-        for (const Findings& findings : all)
-            if (const Figure* figure = findings.figure(key); numberIn(figure) && figure->unit == sample.unit) {
-                bars.x << *numberIn(figure);
-                bars.y << static_cast<double>(chart.y.categories.size());
-                chart.y.categories << findings.name();
-            }
-        chart.layers = {bars};
-        if (bars.x.size() > 1)
-            charts.push_back(chart);
+    Table table{.key = "results", .title = tr("Results side by side"), .columns = {{tr("Study")}, {tr("Result")}}};
+    for (const Findings& findings : all)
+        table.columns.push_back(
+            {findings.name(), Quantity::Number, tr("In brackets, the change from the first scenario.")});
+    for (const QString& key : figureKeys) {
+        table.rows.push_back({findStudy(key.section('.', 0, 0))->title, anyFigure(all, key).label});
+        for (const Findings& findings : all) {
+            const QString shown = shownText(findings.figure(key));
+            const QString change = changeText(findings.figure(key), all.front().figure(key));
+            table.rows.back().emplace_back(change.isEmpty() ? shown : QString("%1 (%2)").arg(shown, change));
+        }
     }
-    return charts;
-}
-
-// The line that a chart is about; null if it has none, or so many that none stands for it.
-const Layer* mainLine(const Chart& chart)
-{
-    constexpr std::size_t mostLayers = 4;
-    const auto found = std::ranges::find_if(chart.layers, [](const Layer& layer) {
-        return (layer.kind == Layer::Kind::Line || layer.kind == Layer::Kind::Steps) && layer.tone != tone::muted;
-    });
-    return found == chart.layers.end() || chart.layers.size() > mostLayers ? nullptr : &*found;
-}
-
-// The main line of `like` as each scenario has it; no layers if they are all the same.
-Chart overlaid(const Chart& like, const QString& studyKey, const std::vector<Findings>& all)
-{
-    const QString& lineName = mainLine(like)->name;
-    Chart overlay{lineName.isEmpty() ? like.title : tr("%1 (%2)").arg(like.title, lineName), like.x, like.y};
-    overlay.x.low = overlay.x.high = overlay.y.low = overlay.y.high = std::nullopt;
-    const auto isAlike = [&](const Chart& chart) {
-        return chart.title == like.title && chart.x.unit == like.x.unit && chart.y.unit == like.y.unit &&
-               chart.x.categories == like.x.categories && mainLine(chart) && mainLine(chart)->name == lineName;
-    };
-    for (std::size_t i = 0; i < all.size(); ++i)
-        if (const Report* report = all[i].report(studyKey))
-            for (const Section& section : report->sections)
-                if (const auto chart = std::ranges::find_if(section.charts, isAlike); chart != section.charts.end()) {
-                    const Layer& line = *mainLine(*chart);
-                    overlay.layers.push_back({.name = all[i].name(),
-                                              .kind = line.kind,
-                                              .x = line.x,
-                                              .y = line.y,
-                                              .tone = static_cast<int>(i),
-                                              .dashed = i % 2 == 1});
-                    break;
-                }
-    if (std::ranges::all_of(overlay.layers, [&](const Layer& layer) { return layer.y == mainLine(like)->y; }))
-        overlay.layers.clear();
-    return overlay;
-}
-
-std::vector<Chart> overlaidCharts(const std::vector<Findings>& all)
-{
-    constexpr std::size_t mostForAStudy = 2;
-    std::vector<Chart> charts;
-    for (const Finding& finding : all.front().studies) {
-        if (!finding.report)
-            continue;
-        const std::size_t most = charts.size() + mostForAStudy;
-        for (const Section& section : finding.report->sections)
-            for (const Chart& chart : section.charts)
-                if (charts.size() < most && mainLine(chart))
-                    if (Chart overlay = overlaid(chart, finding.study->key, all); !overlay.layers.empty())
-                        charts.push_back(std::move(overlay));
-    }
-    return charts;
+    return table;
 }
 
 Table exactResults(const std::vector<Findings>& all, const QStringList& keys)
@@ -161,9 +85,8 @@ Table exactResults(const std::vector<Findings>& all, const QStringList& keys)
         for (const Findings& findings : all)
             if (const Figure* figure = findings.figure(key)) {
                 const std::optional<double> change = changeOf(figure, all.front().figure(key));
-                table.rows.push_back({key, findings.name(),
-                                      isMoment(figure->unit) ? exactText(figure->value, figure->unit) : figure->value,
-                                      change ? Value(*change) : Value(), baseSymbol(figure->unit)});
+                table.rows.push_back({key, findings.name(), exactValue(*figure), change ? Value(*change) : Value(),
+                                      baseSymbol(figure->unit)});
             }
     return table;
 }
@@ -217,14 +140,6 @@ void leadWith(const QString& key, const std::vector<Findings>& all, Report& repo
 
 } // namespace
 
-QJsonValue figureJson(const Figure* figure)
-{
-    if (!figure || std::holds_alternative<std::monostate>(figure->value))
-        return {};
-    return numberIn(figure) && !isMoment(figure->unit) ? QJsonValue(*numberIn(figure))
-                                                       : exactText(figure->value, figure->unit);
-}
-
 QStringList leadingKeys(const std::vector<Findings>& all)
 {
     QStringList keys{"budget.capex", "budget.tco"};
@@ -238,23 +153,6 @@ QStringList leadingKeys(const std::vector<Findings>& all)
     keys.removeDuplicates();
     std::ranges::stable_partition(keys, [&](const QString& key) { return variesAcross(all, key); });
     return keys;
-}
-
-Table sideBySide(const std::vector<Findings>& all, const QStringList& figureKeys)
-{
-    Table table{.key = "results", .title = tr("Results side by side"), .columns = {{tr("Study")}, {tr("Result")}}};
-    for (const Findings& findings : all)
-        table.columns.push_back(
-            {findings.name(), Quantity::Number, tr("In brackets, the change from the first scenario.")});
-    for (const QString& key : figureKeys) {
-        table.rows.push_back({findStudy(key.section('.', 0, 0))->title, anyFigure(all, key).label});
-        for (const Findings& findings : all) {
-            const QString shown = shownText(findings.figure(key));
-            const QString change = changeText(findings.figure(key), all.front().figure(key));
-            table.rows.back().emplace_back(change.isEmpty() ? shown : QString("%1 (%2)").arg(shown, change));
-        }
-    }
-    return table;
 }
 
 Report compareScenarios(const std::vector<Findings>& all)
@@ -275,9 +173,7 @@ Report compareScenarios(const std::vector<Findings>& all)
     report.sections.push_back({.title = tr("Results"), .tables = {sideBySide(all, keys)}});
     if (!inputs.rows.empty())
         report.sections.push_back({.title = tr("Inputs"), .tables = {inputs}});
-    std::vector<Chart> charts = figureCharts(all, changed);
-    std::ranges::move(overlaidCharts(all), std::back_inserter(charts));
-    if (!charts.empty())
+    if (const std::vector<Chart> charts = comparisonCharts(all, changed); !charts.empty())
         report.sections.push_back({.title = tr("Charts"), .charts = charts});
     report.sections.push_back({.title = tr("Values"), .tables = {exactResults(all, keys)}});
     return report;

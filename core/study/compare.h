@@ -8,16 +8,13 @@ namespace headroom {
 // results unrounded, for spreadsheets.
 Report compareScenarios(const std::vector<Findings>& all);
 
-// A row for each of the figures that some scenario has, with a column for each scenario: "15 (+3)".
-Table sideBySide(const std::vector<Findings>& all, const QStringList& figureKeys);
-
 // The figures that a decision between the scenarios rests on; those that differ come first.
 QStringList leadingKeys(const std::vector<Findings>& all);
 
 // A row for each input that is not the same in all, with a column for each scenario.
 Table differingInputs(const std::vector<Findings>& all);
 
-// A figure's value as JSON: a number, text, an ISO date or null.
-QJsonValue figureJson(const Figure* figure);
+// Bars for the first few of these figures, then the main lines of the studies, laid over one another where they differ.
+std::vector<Chart> comparisonCharts(const std::vector<Findings>& all, const QStringList& figureKeys);
 
 } // namespace headroom

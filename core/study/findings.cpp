@@ -78,12 +78,9 @@ QString labelAmongStudies(const QString& key, const Figure& figure)
                                       : figure.label;
 }
 
-std::vector<Figure> figuresOf(const Report& report)
+const Figure& anyFigure(const std::vector<Findings>& all, const QString& key)
 {
-    std::vector<Figure> figures = report.figures;
-    for (const Section& section : report.sections)
-        figures.insert(figures.end(), section.figures.begin(), section.figures.end());
-    return figures;
+    return *std::ranges::find_if(all, [&](const Findings& one) { return one.figure(key) != nullptr; })->figure(key);
 }
 
 std::vector<Findings> examine(const std::vector<Inquiry>& inquiries, const StudyList& studies, CurveCache& curves,

@@ -43,8 +43,8 @@ StudyList mainStudies();
 QString figureKey(const Study& study, const Figure& figure);
 // A label that is plain beside the figures of other studies, for the figure with this key.
 QString labelAmongStudies(const QString& key, const Figure& figure);
-// Those at its head, then those of its sections.
-std::vector<Figure> figuresOf(const Report& report);
+// The figure as the first scenario that has it gives it. One must.
+const Figure& anyFigure(const std::vector<Findings>& all, const QString& key);
 
 // Runs the studies on each scenario, in parallel, and once for inputs that several share. A scenario that is invalid,
 // or a trace that cannot be read, throws an Error; a study that fails only says so in its Finding.

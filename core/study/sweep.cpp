@@ -1,7 +1,6 @@
 #include "core/study/sweep.h"
 
 #include "core/scenario/scenario_json.h"
-#include "core/study/compare.h"
 
 namespace headroom {
 namespace {
@@ -69,8 +68,8 @@ std::vector<Outcome> outcomesOf(const SweepGrid& grid)
 
 double numberAt(const Findings& point, const QString& key)
 {
-    const Figure* figure = point.figure(key);
-    return figure && std::holds_alternative<double>(figure->value) ? std::get<double>(figure->value) : NAN;
+    const double* number = numberIn(point.figure(key));
+    return number ? *number : NAN;
 }
 
 std::vector<bool> partialAmong(const std::vector<Findings>& points)

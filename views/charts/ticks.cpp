@@ -123,7 +123,7 @@ Ticks ticksFor(const Axis& axis, double low, double high, int most)
         return {};
     if (!axis.categories.isEmpty())
         return categoryTicks(axis, low, high, most);
-    if (axis.unit.quantity == Quantity::Date || axis.unit.quantity == Quantity::DateTime)
+    if (axis.unit.isMoment())
         return dateTicks(low, high, most);
     return axis.logarithmic && low > 0 && high > 8 * low ? logarithmicTicks(axis, low, high, most)
                                                          : linearTicks(axis, low, high, most);
