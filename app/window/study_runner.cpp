@@ -85,8 +85,8 @@ Task::Finish StudyRunner::work(const Key& key, int serial, const QJsonObject& sc
 {
     const Study& study = *findStudy(key.second);
     const Scenario parsed = parseScenario(scenario);
-    if (const QString lack = study.lacks(parsed); !lack.isEmpty())
-        return [=, this] { settle(key, {.error = lack, .lacking = true}); };
+    if (const Lack lack = study.lacks(parsed); !lack.isEmpty())
+        return [=, this] { settle(key, {.error = lack.text, .lacking = lack.in}); };
 
     QElapsedTimer clock;
     clock.start();

@@ -5,22 +5,24 @@
 namespace headroom {
 namespace {
 
-QString auctionLacks(const Scenario& scenario)
+Lack auctionLacks(const Scenario& scenario)
 {
     const AuctionSettings& settings = scenario.auction;
     if (!settings.bids.isSet() && !settings.jobs.isSet())
-        return tr("Choose a bid table (auction.bids), or a job log to model bids from (auction.jobs).");
+        return {tr("Choose a bid table (auction.bids), or a job log to model bids from (auction.jobs)."),
+                Lack::In::Traces};
     if (settings.bids.isSet() && settings.jobs.isSet())
-        return tr("Choose either a bid table (auction.bids) or a job log (auction.jobs), and clear the other.");
+        return {tr("Choose either a bid table (auction.bids) or a job log (auction.jobs), and clear the other.")};
     if (settings.pool == PoolSource::Capacity)
-        return settings.capacity ? QString()
-                                 : tr("Say how many units are for sale (auction.capacity), or sell the idle fleet "
-                                      "(auction.pool).");
+        return {settings.capacity ? QString()
+                                  : tr("Say how many units are for sale (auction.capacity), or sell the idle fleet "
+                                       "(auction.pool).")};
     const auto lends = [](const ServerClass& one) { return one.autoscale.capacity && one.auction.vmUnits; };
-    if (const QString lack = autoscaleLacks(scenario); !lack.isEmpty())
-        return tr("The idle fleet comes from the autoscale study. %1").arg(lack);
+    if (const Lack lack = autoscaleLacks(scenario); !lack.isEmpty())
+        return {tr("The idle fleet comes from the autoscale study. %1").arg(lack.text), lack.in};
     if (std::ranges::none_of(scenario.serverClasses, lends))
-        return tr("To sell the idle fleet, give a server class that has a capacity its VM units (vm_units).");
+        return {tr("To sell the idle fleet, give a server class that has a capacity its VM units (vm_units)."),
+                Lack::In::Servers};
     return {};
 }
 

@@ -85,24 +85,27 @@ Report runAutoscale(const StudyRun& run)
 
 } // namespace
 
-QString autoscaleLacks(const Scenario& scenario)
+Lack autoscaleLacks(const Scenario& scenario)
 {
     if (scenario.demand.empty())
-        return tr("Add demand: a trace with a series for each application.");
+        return {tr("Add demand: a trace with a series for each application."), Lack::In::Traces};
     bool anyCapacity = false;
     for (const ServerClass& serverClass : scenario.serverClasses) {
         if (serverClass.autoscale.capacity && !serverClass.autoscale.serverSlots)
-            return tr("Set the slots of server class \"%1\": how many application instances one server holds.")
-                .arg(serverClass.name);
+            return {tr("Set the slots of server class \"%1\": how many application instances one server holds.")
+                        .arg(serverClass.name),
+                    Lack::In::Servers};
         anyCapacity |= serverClass.autoscale.capacity.has_value();
     }
-    return anyCapacity ? QString() : tr("Give a server class a capacity and slots, in the unit of the demand.");
+    return anyCapacity
+               ? Lack()
+               : Lack{tr("Give a server class a capacity and slots, in the unit of the demand."), Lack::In::Servers};
 }
 
 autoscale::Problem autoscaleProblem(const StudyRun& run)
 {
     const Scenario& scenario = run.scenario;
-    if (const QString lack = autoscaleLacks(scenario); !lack.isEmpty())
+    if (const QString lack = autoscaleLacks(scenario).text; !lack.isEmpty())
         throw Error(lack);
     autoscale::Problem problem{.pools = poolsOf(scenario), .settings = scenario.autoscale};
 

@@ -5,8 +5,8 @@
 
 namespace headroom {
 
-// What the scenario lacks for a replay, as a sentence; empty if nothing.
-QString autoscaleLacks(const Scenario& scenario);
+// What the scenario lacks for a replay.
+Lack autoscaleLacks(const Scenario& scenario);
 
 // Loads the scenario's demand and resamples it. The pools are the server classes that have a capacity, in their order.
 // Throws an Error if the scenario lacks something.

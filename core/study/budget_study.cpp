@@ -7,17 +7,17 @@
 namespace headroom {
 namespace {
 
-QString budgetLacks(const Scenario& scenario)
+Lack budgetLacks(const Scenario& scenario)
 {
     if (scenario.workloads.empty() && scenario.demand.empty())
-        return tr("Add workloads or demand series to budget for.");
-    if (QString lack = findStudy("place")->lacks(scenario); !scenario.workloads.empty() && !lack.isEmpty())
+        return {tr("Add workloads or demand series to budget for."), Lack::In::Traces};
+    if (Lack lack = findStudy("place")->lacks(scenario); !scenario.workloads.empty() && !lack.isEmpty())
         return lack;
     if (!scenario.demand.empty())
         return autoscaleLacks(scenario);
     if (!scenario.budget.growthPerYear)
-        return tr("Set budget.growth_per_year, such as 0.3 for 30% a year: there is no demand series to forecast "
-                  "growth from.");
+        return {tr("Set budget.growth_per_year, such as 0.3 for 30% a year: there is no demand series to forecast "
+                   "growth from.")};
     return {};
 }
 

@@ -34,7 +34,7 @@ Finding runFor(const Study& study, const Inquiry& inquiry, const StudyRun& run)
 {
     if (const auto known = inquiry.known.find(study.key); known != inquiry.known.end())
         return {&study, known->second};
-    if (const QString lack = study.lacks(run.scenario); !lack.isEmpty())
+    if (const QString lack = study.lacks(run.scenario).text; !lack.isEmpty())
         return {.study = &study, .problem = lack};
     try {
         return {&study, std::make_shared<const Report>(runStudy(study, run))};

@@ -4,11 +4,11 @@
 namespace headroom {
 namespace {
 
-QString healthLacks(const Scenario& scenario)
+Lack healthLacks(const Scenario& scenario)
 {
     if (scenario.health.nodes.isSet() || scenario.health.tasks.isSet())
         return {};
-    return tr("Choose the fleet's telemetry: set health.nodes, health.tasks or both.");
+    return {tr("Choose the fleet's telemetry: set health.nodes, health.tasks or both."), Lack::In::Traces};
 }
 
 Report runHealth(const StudyRun& run)

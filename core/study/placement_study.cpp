@@ -9,30 +9,31 @@ namespace {
 using placement::Plan;
 using placement::Problem;
 
-QString placeLacks(const Scenario& scenario)
+Lack placeLacks(const Scenario& scenario)
 {
     if (scenario.workloads.empty())
-        return tr("Add workloads: each is a trace of requests with an SLO.");
+        return {tr("Add workloads: each is a trace of requests with an SLO."), Lack::In::Traces};
     if (std::ranges::all_of(scenario.serverClasses,
                             [](const ServerClass& each) { return each.placement.stages.empty(); }))
-        return tr(
-            "Add a server class with stages, such as a network link and a disk, for the requests to pass through.");
+        return {
+            tr("Add a server class with stages, such as a network link and a disk, for the requests to pass through."),
+            Lack::In::Servers};
     return {};
 }
 
-QString fitLacks(const Scenario& scenario)
+Lack fitLacks(const Scenario& scenario)
 {
-    if (QString lack = placeLacks(scenario); !lack.isEmpty() || !scenario.placement.candidates.empty())
+    if (Lack lack = placeLacks(scenario); !lack.isEmpty() || !scenario.placement.candidates.empty())
         return lack;
-    return tr(
-        "Add a new workload under placement.candidates: name the workload that it looks like, or give its trace.");
+    return {
+        tr("Add a new workload under placement.candidates: name the workload that it looks like, or give its trace.")};
 }
 
-QString eventsLacks(const Scenario& scenario)
+Lack eventsLacks(const Scenario& scenario)
 {
-    if (QString lack = placeLacks(scenario); !lack.isEmpty() || !scenario.placement.events.empty())
+    if (Lack lack = placeLacks(scenario); !lack.isEmpty() || !scenario.placement.events.empty())
         return lack;
-    return tr("List arrivals and departures under placement.events: each is a workload, and arrive or leave.");
+    return {tr("List arrivals and departures under placement.events: each is a workload, and arrive or leave.")};
 }
 
 // A trace of several workloads becomes a row for each, as each has its own server.

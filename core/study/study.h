@@ -25,6 +25,16 @@ struct StudyRun {
     std::function<void(Report)> preview;
 };
 
+// What a scenario still needs for a study, and where that is to be had.
+struct Lack {
+    enum class In { Settings, Traces, Servers };
+
+    QString text; // a sentence that says what to do; empty if nothing is lacking
+    In in = In::Settings;
+
+    bool isEmpty() const { return text.isEmpty(); }
+};
+
 // A question that a scenario can answer. Each is a command of the command line and a view in the window. A study loads
 // the traces, calls its engine and returns the engine's report.
 struct Study {
@@ -34,8 +44,7 @@ struct Study {
     QString page;         // the key of the study whose page shows it; several on one page are switched between
     QStringList reads;    // top-level keys of the scenario: a change to one outdates the result
     QStringList settings; // paths of the fields, records and lists to edit beside the result
-    // What the scenario lacks for this study, as a sentence that says what to do; empty if nothing.
-    QString (*lacks)(const Scenario&) = nullptr;
+    Lack (*lacks)(const Scenario&) = nullptr;
     Report (*run)(const StudyRun&) = nullptr;
 };
 

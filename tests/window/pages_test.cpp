@@ -100,7 +100,7 @@ private slots:
         for (const Study& study : studies()) {
             user.window().showPage(study.key);
             user.settle();
-            QVERIFY2(user.visibleText().contains(study.lacks({}).left(20)), qPrintable(study.key));
+            QVERIFY2(user.visibleText().contains(study.lacks({}).text.left(20)), qPrintable(study.key));
         }
     }
 };
