@@ -39,10 +39,11 @@ MainWindow::MainWindow()
     auto* grid = new QGridLayout(centralWidget());
     grid->setContentsMargins({});
     grid->setSpacing(0);
-    grid->addWidget(makeBanner(), 0, 0);
-    grid->addWidget(m_screens, 1, 0);
-    grid->addWidget(makeJobBar(m_document.jobs()), 1, 0, Qt::AlignBottom | Qt::AlignRight); // floats over the page
-    grid->setRowStretch(1, 1);
+    grid->addWidget(m_screens, 0, 0);
+    grid->addWidget(makeJobBar(m_document.jobs()), 0, 0, Qt::AlignBottom | Qt::AlignRight); // floats over the page
+    // Below the page, so that nothing moves from under the pointer when it comes or goes.
+    grid->addWidget(makeBanner(), 1, 0);
+    grid->setRowStretch(0, 1);
     addFileMenu();
     addOtherMenus();
     for (QAction* action : m_needProject)
@@ -60,7 +61,7 @@ MainWindow::MainWindow()
 
     updateTitle();
     if (!restoreGeometry(QSettings().value("geometry").toByteArray()))
-        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+        resizeWithinScreen(*this, {1440, 900});
 }
 
 // The widgets refer to the document, so they go before it.
@@ -90,8 +91,8 @@ QWidget* MainWindow::makeTopBar()
     row->addWidget(manage);
     row->addStretch();
     row->addWidget(makeButton(tr("Import…"), [this] { importTraces({}); }));
-    row->addWidget(makeButton(tr("Report…"), [this] { showReportDialog(m_document, this); }));
-    row->addWidget(makeButton(tr("Run All"), [this] { m_document.runAll(); }));
+    row->addWidget(makeButton(tr("Report…"), [this] { showReport(); }));
+    row->addWidget(makeButton(tr("Run All"), [this] { runAll(); }));
     row->addWidget(run);
     return bar;
 }
@@ -139,8 +140,7 @@ void MainWindow::addFileMenu()
         if (const QString folder = QFileDialog::getExistingDirectory(this, tr("Import Folder")); !folder.isEmpty())
             importTraces({folder});
     });
-    m_needProject << file->addAction(tr("Re&port…"), QKeySequence::Print, this,
-                                     [this] { showReportDialog(m_document, this); });
+    m_needProject << file->addAction(tr("Re&port…"), QKeySequence::Print, this, &MainWindow::showReport);
     file->addSeparator();
     file->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
 }
@@ -156,7 +156,7 @@ void MainWindow::addOtherMenus()
     m_needProject << menuBar()->addMenu(m_scenarioMenu) << m_scenarioMenu->actions();
     QMenu* run = menuBar()->addMenu(tr("&Run"));
     m_needProject << run->addAction(tr("&Run"), Qt::Key_F5, this, &MainWindow::runShown)
-                  << run->addAction(tr("Run &All"), tr("Shift+F5"), &m_document, &Document::runAll);
+                  << run->addAction(tr("Run &All"), tr("Shift+F5"), this, &MainWindow::runAll);
     run->addAction(tr("&Cancel"), tr("Ctrl+."), &m_document.jobs(), &JobRunner::cancelLabelled);
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
@@ -218,8 +218,21 @@ void MainWindow::importTraces(QStringList paths)
     showImportDialog(m_document, paths, this);
 }
 
+void MainWindow::showReport()
+{
+    finishTyping(*this);
+    showReportDialog(m_document, this);
+}
+
+void MainWindow::runAll()
+{
+    finishTyping(*this);
+    m_document.runAll();
+}
+
 void MainWindow::runShown()
 {
+    finishTyping(*this);
     m_document.forgetErrors();
     const auto* studyPage = qobject_cast<StudyPage*>(page());
     for (const Study& study : studies())
@@ -258,9 +271,7 @@ void MainWindow::updateTitle()
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    // A value that is still being typed counts as an edit.
-    if (QWidget* typing = focusWidget())
-        typing->clearFocus();
+
     if (!m_mayClose) {
         m_session.afterKeepingEdits([this] {
             m_mayClose = true;

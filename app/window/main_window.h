@@ -4,7 +4,6 @@
 
 #include <QMainWindow>
 
-class QLabel;
 class QStackedWidget;
 
 namespace headroom {
@@ -43,6 +42,8 @@ private:
     void addOtherMenus();
     void askOpen();
     void importTraces(QStringList paths);
+    void showReport();
+    void runAll();
     void runShown();
     void leaveStartScreen();
     void updateTitle();

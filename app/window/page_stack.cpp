@@ -105,6 +105,7 @@ PageStack::PageStack(Workspace& workspace, QWidget* above)
 
 void PageStack::showPage(const QString& key)
 {
+    m_sidebar->setFocus(); // or it would pass to the page's first button
     const Study* study = findStudy(key);
     const auto found = std::ranges::find(entries(), study ? study->page : key, &Entry::key);
     m_sidebar->setCurrentRow(found == entries().end() ? 0 : static_cast<int>(found - entries().begin()));

@@ -1,6 +1,7 @@
 #include "app/window/project_session.h"
 
 #include "views/charts/save_as.h"
+#include "views/editors/widgets.h"
 
 #include <QAbstractButton>
 #include <QMessageBox>
@@ -130,6 +131,7 @@ void ProjectSession::adopt(const std::optional<ProjectFile>& file)
 
 void ProjectSession::save(const Then& then)
 {
+    finishTyping(*m_window);
     if (m_saving)
         m_afterSaving = [=, this] { save(then); };
     else if (m_file)
@@ -195,6 +197,7 @@ void ProjectSession::write(const ProjectFile& file, const Then& then)
 
 void ProjectSession::afterKeepingEdits(const Then& then)
 {
+    finishTyping(*m_window);
     if (m_saving) {
         m_afterSaving = [=, this] { afterKeepingEdits(then); };
         return;

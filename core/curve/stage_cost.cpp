@@ -14,7 +14,7 @@ StageCost::StageCost(const Stage& stage) : m_profile(stage.profile)
     if (!m_profile.empty())
         return;
     if (!stage.bytesPerS)
-        throw Error(tr("The stage \"%1\" needs bytes_per_s or a profile.").arg(stage.name));
+        throw Error(tr("The stage \"%1\" needs a rate (bytes_per_s) or a profile.").arg(stage.name));
     if (stage.iops && stage.overheadBytes > 0)
         throw Error(tr("The stage \"%1\" has both iops and overhead_bytes. They say the same thing: keep one.")
                         .arg(stage.name));

@@ -126,10 +126,18 @@ QJsonObject inputsOf(const Project& project, const QJsonObject& scenario, const 
     return inputs;
 }
 
+QStringList traceNames(const Project& project)
+{
+    QStringList names;
+    for (const StoredTrace& trace : project.traces)
+        names << trace.name;
+    return names;
+}
+
 QString addTrace(Project& project, StoredTrace trace)
 {
     if (findTrace(project, trace.name))
-        trace.name = unusedName(trace.name, indexByName(project.traces).keys());
+        trace.name = unusedName(trace.name, traceNames(project));
     return project.traces.emplace_back(std::move(trace)).name;
 }
 

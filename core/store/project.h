@@ -37,6 +37,7 @@ struct Project {
 // The latest result for each scenario id and study key.
 using Results = std::map<std::pair<int, QString>, StoredResult>;
 
+QStringList traceNames(const Project& project);
 // Null for an unknown name.
 const StoredTrace* findTrace(const Project& project, const QString& name);
 // Throws for an unknown name.

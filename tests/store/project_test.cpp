@@ -11,14 +11,6 @@ using namespace headroom::test;
 
 namespace {
 
-QStringList traceNames(const Project& project)
-{
-    QStringList names;
-    for (const StoredTrace& trace : project.traces)
-        names << trace.name;
-    return names;
-}
-
 QJsonObject scenarioNaming(const QString& trace)
 {
     return {{"name", "Plan"}, {"workloads", QJsonArray{QJsonObject{{"trace", trace}, {"slo_ms", 10}}}}};

@@ -56,6 +56,17 @@ private slots:
         }
     }
 
+    void aNarrowDateAxisStillGivesAScale()
+    {
+        Random random(4);
+        for (int trial = 0; trial < 2000; ++trial) {
+            const double low = random.uniform(1e9, 2e9);
+            const Ticks ticks =
+                ticksFor({.unit = Quantity::DateTime}, low, low + std::pow(10, random.uniform(0, 8.5)), 3);
+            QVERIFY2(ticks.at.size() >= 2 && ticks.at.size() <= 5, qPrintable(ticks.labels.join('|')));
+        }
+    }
+
     void stackedBarsAddUpFromZero()
     {
         const Layer part{.kind = Layer::Kind::StackedBars, .x = {0, 1}, .y = {2, 3}};

@@ -1,12 +1,16 @@
 #include "core/scenario/scenario_json.h"
 #include "tests/support/small_tier.h"
 #include "tests/window/driver.h"
+#include "tests/window/trace_steps.h"
+#include "views/editors/field_text.h"
 #include "views/editors/record_table.h"
 #include "views/pages/report/table_model.h"
 
 #include <QAbstractItemModelTester>
 #include <QClipboard>
 #include <QComboBox>
+#include <QLineEdit>
+#include <QTabBar>
 #include <QTableView>
 #include <QTest>
 
@@ -28,6 +32,14 @@ class EditingTest : public QObject {
         clickCell(view, cellIndex(view, lastRow, "SLO"), Qt::ShiftModifier);
         view.setFocus();
         return view;
+    }
+
+    void startTyping(const QString& lineEdit, const QString& text) const
+    {
+        auto& line = m_user->find<QLineEdit>(lineEdit);
+        line.setFocus();
+        line.selectAll();
+        QTest::keyClicks(&line, text);
     }
 
     void answerText(const QString& action, const QString& text) const
@@ -101,6 +113,76 @@ private slots:
         QCOMPARE(value("workloads[c].slo_ms"), 77);
         m_user->click("Remove");
         QVERIFY(value("workloads").toArray().size() == 3 && value("workloads[c].slo_ms").isNull());
+    }
+
+    void columnsStayWideEnoughForTheirCells()
+    {
+        m_user->goTo("Workloads");
+        const auto& view = m_user->find<QTableView>("Workloads");
+        const QString name = "a rather long name of a workload";
+        m_user->typeIntoCell("Workloads", 0, "Workload", name);
+        QVERIFY(view.columnWidth(0) > view.fontMetrics().horizontalAdvance(name));
+
+        m_user->type("Filter", "no such row");
+        m_user->click("Add");
+        QVERIFY(view.columnWidth(0) > view.fontMetrics().horizontalAdvance(name));
+    }
+
+    void anErrorMovesNothingOnThePage()
+    {
+        m_user->goTo("Placement");
+        const auto place = [this] { return m_user->find<QLineEdit>("placement.margin").mapToGlobal(QPoint()); };
+        const QPoint before = place();
+        m_user->type("placement.margin", "lots");
+        QVERIFY(!m_user->error().isEmpty() && place() == before);
+    }
+
+    void typingAfterReturnReplacesTheValue()
+    {
+        m_user->goTo("Placement");
+        m_user->type("placement.margin", "0.5");
+        QTest::keyClicks(QApplication::focusWidget(), "1");
+        QCOMPARE(m_user->find<QLineEdit>("placement.margin").text(), "1");
+    }
+
+    void aValueThatIsStillBeingTypedIsRunAndSaved()
+    {
+        m_user->goTo("Placement");
+        startTyping("placement.margin", "1");
+        m_user->trigger("Run");
+        QCOMPARE(m_user->figure("servers"), "2");
+
+        m_user->session().saveAs(m_user->scratch().path("plan.headroom"));
+        m_user->settle();
+        QTableView& view = selectSlos(0, 0);
+        QTest::keyClick(&view, Qt::Key_9);
+        m_user->trigger("Save");
+        QVERIFY(value("workloads[a].slo_ms") == 9 && !m_user->window().isWindowModified() && view.hasFocus());
+    }
+
+    void aValueThatIsStillBeingTypedStaysWithItsClass()
+    {
+        m_user->goTo("Servers");
+        m_user->chooseFromMenu("Add Class", "Empty");
+        startTyping("price", "4000");
+        // Through the window, as only that moves the focus.
+        const auto& tabs = m_user->find<QTabBar>("Server classes");
+        QTest::mouseClick(m_user->window().windowHandle(), Qt::LeftButton, {},
+                          tabs.mapTo(&m_user->window(), tabs.tabRect(0).center()));
+        QVERIFY(tabs.currentIndex() == 0 && value("server_classes[server].price") == 4000);
+        QVERIFY(value("server_classes[disk].price") != 4000);
+    }
+
+    void aPickerOffersOnlyTracesOfItsKind()
+    {
+        importFiles(*m_user, {m_user->scratch().write(
+                                 "bids.csv", "id,arrival_s,deadline_s,length_s,units,value\nx,0,70,18,8,50\n")});
+        m_user->goTo("Auction");
+        const auto& bids = m_user->find<QComboBox>("auction.bids");
+        QVERIFY(bids.count() == 2 && bids.itemText(1) == "bids");
+        m_user->goTo("Health");
+        QCOMPARE(m_user->find<QComboBox>("health.nodes").count(), 1);
+        QCOMPARE(choicesOf(fieldAt("workloads.trace"), "workloads", m_user->document()).size(), 4);
     }
 
     void modelsKeepQtsRules()

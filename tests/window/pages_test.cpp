@@ -1,15 +1,19 @@
 // What holds for every page and tab. With HEADROOM_PICTURES set to a folder, a picture of each is saved there.
 
 #include "app/window/page_stack.h"
+#include "tests/support/small_tier.h"
 #include "tests/window/driver.h"
 #include "views/charts/theme.h"
+#include "views/editors/field_text.h"
 #include "views/editors/style.h"
 
 #include <QAccessible>
 #include <QLabel>
+#include <QPushButton>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QTabBar>
+#include <QTableView>
 #include <QTest>
 
 using namespace headroom;
@@ -21,8 +25,8 @@ namespace {
 void forEachTab(Driver& user, const QString& name, QList<QTabBar*> above, const std::function<void(QString)>& visit)
 {
     const QList<QTabBar*> bars = user.window().page()->findChildren<QTabBar*>();
-    const auto next =
-        std::ranges::find_if(bars, [&](QTabBar* bar) { return bar->isVisible() && !above.contains(bar); });
+    const auto next = std::ranges::find_if(
+        bars, [&](QTabBar* bar) { return bar->isVisible() && bar->count() > 0 && !above.contains(bar); });
     if (next == bars.end())
         return visit(name);
     above << *next;
@@ -46,6 +50,9 @@ QStringList faultsOf(const QWidget& page)
         if (const auto* label = qobject_cast<QLabel*>(widget);
             label && label->text().contains(QRegularExpression(R"(\b(nan|inf)\b|%\d)")))
             faults << label->text();
+        if (const auto* label = qobject_cast<QLabel*>(widget);
+            label && label->text() != withLabelsForPaths(label->text()))
+            faults << "a path in place of a label: " + label->text();
         const bool takesKeys = (widget->focusPolicy() & Qt::TabFocus) != 0 && !widget->focusProxy();
         if (takesKeys && widget->accessibleName().isEmpty() &&
             QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty())
@@ -100,8 +107,50 @@ private slots:
         for (const Study& study : studies()) {
             user.window().showPage(study.key);
             user.settle();
-            QVERIFY2(user.visibleText().contains(study.lacks({}).text.left(20)), qPrintable(study.key));
+            QVERIFY2(user.visibleText().split('\n').contains(withLabelsForPaths(study.lacks({}).text)),
+                     qPrintable(user.visibleText()));
         }
+    }
+
+    void anEmptyPageLeadsToWhatItNeeds()
+    {
+        Driver user;
+        user.open(writeSmallTraces(user.scratch()));
+        user.click("Import");
+        user.click("Done");
+        user.goTo("Autoscale");
+        QCOMPARE(user.find<QPushButton>("remedy").text(), "Import Traces…");
+        user.goTo("Placement");
+        user.click("Go to Servers");
+        user.click("Add a Class");
+        user.goTo("Placement"); // the class has no stages yet
+        user.click("Go to Servers");
+        user.click("Add");
+        user.goTo("Placement");
+        QVERIFY2(user.visibleText().contains("Server classes › server › Stages: "), qPrintable(user.visibleText()));
+        user.clickTab("Does it fit?");
+        user.click("remedy");
+        QCOMPARE(user.find<QTableView>().accessibleName(), "New workloads");
+    }
+
+    void pathsBecomeLabelsAndOtherTextStays()
+    {
+        QCOMPARE(withLabelsForPaths("Set budget.growth_per_year, or auction.model.mean_value."),
+                 "Set “Growth a year”, or “Mean value”.");
+        QCOMPARE(withLabelsForPaths("workloads[3].slo_ms is needed"), "Workloads › row 4 › SLO is needed");
+        const QString other = "workloads.csv, old/budget.start, budget.start.txt and \"budget.start\" of the budget.";
+        QCOMPARE(withLabelsForPaths(other), other);
+    }
+
+    void theWheelScrollsPastTheTabs()
+    {
+        Driver user;
+        user.open({writeSmallTier(user.scratch())});
+        user.goTo("Placement");
+        const auto& tabs = user.find<QTabBar>("sections");
+        QWheelEvent wheel({}, {}, {}, {0, -120}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
+        QApplication::sendEvent(&user.find<QTabBar>("sections"), &wheel);
+        QVERIFY(!wheel.isAccepted() && tabs.currentIndex() == 0);
     }
 };
 

@@ -38,7 +38,7 @@ protected:
     {
         const QRectF visible = clipRect();
         painter->setFont(m_plot.font());
-        std::vector<std::pair<QRectF, QString>> labels;
+        std::vector<BarLabel> labels;
         for (const Tile& tile : m_plot.shapes().tiles) {
             const QRectF whole = m_plot.pixelsOf(tile);
             // A hair of room sets a tile off from its neighbour; cells overlap by one, or a PDF would show seams.
@@ -49,18 +49,19 @@ protected:
                 painter->fillRect(shown, tile.color);
             if (!tile.inside.isEmpty() && shown.width() > 16)
                 drawInside(*painter, tile.inside, tile.color, shown);
-            if (tile.beyond.isEmpty())
-                continue;
-            const QRectF beyond = placeBeyond(painter->fontMetrics(), tile.beyond, whole);
-            if (m_plot.shapes().horizontal ? beyond.right() > visible.right() : beyond.top() < visible.top())
-                drawInside(*painter, tile.beyond, tile.color, shown);
-            else
-                labels.emplace_back(beyond, tile.beyond);
+            if (!tile.beyond.isEmpty())
+                labels.push_back({&tile, shown, placeBeyond(painter->fontMetrics(), tile.beyond, whole)});
         }
         drawAllOrNone(*painter, labels);
     }
 
 private:
+    struct BarLabel {
+        const Tile* tile = nullptr;
+        QRectF bar;
+        QRectF beyond;
+    };
+
     static void drawInside(QPainter& painter, const QString& text, const QColor& fill, const QRectF& area)
     {
         const QFontMetrics metrics = painter.fontMetrics();
@@ -83,10 +84,10 @@ private:
     }
 
     // Labels that would run into their neighbours are left to the hover text.
-    void drawAllOrNone(QPainter& painter, std::vector<std::pair<QRectF, QString>> labels) const
+    void drawAllOrNone(QPainter& painter, std::vector<BarLabel> labels) const
     {
-        const auto spanOf = [this](const auto& label) {
-            const QRectF& area = label.first;
+        const auto spanOf = [this](const BarLabel& label) {
+            const QRectF& area = label.beyond;
             return m_plot.shapes().horizontal ? std::pair(area.top(), area.bottom())
                                               : std::pair(area.left(), area.right());
         };
@@ -94,9 +95,14 @@ private:
         if (std::ranges::adjacent_find(
                 labels, [](auto one, auto next) { return one.second > next.first; }, spanOf) != labels.end())
             return;
-        painter.setPen(m_plot.theme().text);
-        for (const auto& [area, text] : labels)
-            painter.drawText(area, Qt::AlignCenter | Qt::TextDontClip, text);
+        const QRectF visible = clipRect();
+        for (const auto& [tile, bar, beyond] : labels) {
+            painter.setPen(m_plot.theme().text);
+            if (m_plot.shapes().horizontal ? beyond.right() > visible.right() : beyond.top() < visible.top())
+                drawInside(painter, tile->beyond, tile->color, bar);
+            else
+                painter.drawText(beyond, Qt::AlignCenter | Qt::TextDontClip, tile->beyond);
+        }
     }
 
     Plot& m_plot;
@@ -119,8 +125,9 @@ public:
         if (isNamed) {
             const int width =
                 isAcross ? room.width() / std::max<int>(1, static_cast<int>(ticks.at.size())) - 6 : room.width() / 3;
+            const bool mayWrap = isAcross || room.height() >= 2 * metrics.height() * ticks.at.size();
             for (QString& label : ticks.labels)
-                label = fitLabel(label, metrics, width, isAcross).trimmed();
+                label = fitLabel(label, metrics, width, mayWrap).trimmed();
         }
         at = ticks.at;
         if (subTicks)

@@ -149,7 +149,11 @@ void fitRanges(Shapes& shapes, const Chart& chart)
     const bool barsAlongX = shapes.horizontal && hasBars;
     const bool marksReachEdge = has(Kind::Points) || has(Kind::MarkAtX) || hasBars;
     shapes.x = fitted(shapes.x, chart.x, barsAlongX, barsAlongX ? 0.15 : marksReachEdge ? 0.03 : 0);
-    shapes.y = fitted(shapes.y, chart.y, !has(Kind::HeatMap), has(Kind::HeatMap) ? 0 : hasBars ? 0.12 : 0.06);
+    shapes.y = fitted(shapes.y, chart.y, !has(Kind::HeatMap), has(Kind::HeatMap) ? 0 : hasBars ? 0.18 : 0.06);
+    // One or two bars would each fill the chart.
+    constexpr double leastRows = 3;
+    if (const double spare = leastRows - (shapes.y.high - shapes.y.low); barsAlongX && spare > 0)
+        shapes.y = {shapes.y.low - spare / 2, shapes.y.high + spare / 2};
 }
 
 } // namespace

@@ -81,8 +81,8 @@ Ticks logarithmicTicks(const Axis& axis, double low, double high, int most)
 
 Ticks dateTicks(double low, double high, int most)
 {
-    static constexpr std::array<double, 19> steps{1,   2,    5,    10,    15,    30,    60,    120,    300,   600,
-                                                  900, 1800, 3600, 10800, 21600, 43200, 86400, 172800, 604800};
+    static constexpr std::array<double, 20> steps{1,   2,    5,    10,    15,    30,    60,    120,    300,    600,
+                                                  900, 1800, 3600, 10800, 21600, 43200, 86400, 172800, 345600, 604800};
     const double least = (high - low) / most;
     const auto moment = [](double seconds) {
         return QDateTime::fromMSecsSinceEpoch(std::llround(seconds * 1000), Qt::UTC);
@@ -123,8 +123,13 @@ Ticks ticksFor(const Axis& axis, double low, double high, int most)
         return {};
     if (!axis.categories.isEmpty())
         return categoryTicks(axis, low, high, most);
-    if (axis.unit.isMoment())
-        return dateTicks(low, high, most);
+    if (axis.unit.isMoment()) {
+        // Steps of the calendar lie far apart, and a single tick gives no scale.
+        Ticks ticks;
+        for (int allowed = most; allowed <= 4 * most && ticks.at.size() < 2; ++allowed)
+            ticks = dateTicks(low, high, allowed);
+        return ticks;
+    }
     return axis.logarithmic && low > 0 && high > 8 * low ? logarithmicTicks(axis, low, high, most)
                                                          : linearTicks(axis, low, high, most);
 }

@@ -97,13 +97,12 @@ QWidget* FieldForm::makeEditor(const QString& path, const Field& field)
     }
     if (field.type == Field::Type::Records) {
         auto* button = makeButton({}, [=, this] { showRecordDialog(m_workspace, m_prefix + path, this); });
-        m_editors.emplace_back(path, [button, &field](const QJsonValue& value) {
-            button->setText(value.toArray().isEmpty() ? tr("Add…") : summaryOf(field, value) + "…");
-        });
+        m_editors.emplace_back(
+            path, [button, &field](const QJsonValue& value) { button->setText(groupedText(field, value)); });
         return button;
     }
     auto* line = new QLineEdit;
-    line->setPlaceholderText(valueText(field.fallback));
+    line->setPlaceholderText(field.type == Field::Type::Date ? tr("YYYY-MM-DD") : valueText(field.fallback));
     line->setMinimumWidth(70);
     connect(line, &QLineEdit::editingFinished, this, [=, this] {
         if (line->isModified()) {
@@ -115,7 +114,10 @@ QWidget* FieldForm::makeEditor(const QString& path, const Field& field)
         if (line->isModified())
             return;
         line->setText(valueText(value));
-        line->setCursorPosition(0);
+        if (line->hasFocus())
+            line->selectAll(); // so that what is typed next replaces it
+        else
+            line->setCursorPosition(0);
     });
     return line;
 }
@@ -126,9 +128,9 @@ QWidget* FieldForm::makePicker(const QString& path, const Field& field)
     picker->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     picker->setMinimumContentsLength(6);
     connect(picker, &QComboBox::activated, this, [=, this] { commit(path, picker->currentData().toString()); });
-    m_editors.emplace_back(path, [this, picker, &field](const QJsonValue& value) {
+    m_editors.emplace_back(path, [this, picker, path, &field](const QJsonValue& value) {
         const QString chosen = summaryOf(field, value.isNull() ? field.fallback : value);
-        QStringList choices = choicesOf(field, m_workspace);
+        QStringList choices = choicesOf(field, m_prefix + path, m_workspace);
         if (!chosen.isEmpty() && !choices.contains(chosen))
             choices << chosen;
         picker->clear();

@@ -1,10 +1,43 @@
 #include "views/editors/field_text.h"
 
+#include "core/scenario/scenario.h"
 #include "views/editors/widgets.h"
 
 #include <QLocale>
+#include <QRegularExpression>
 
 namespace headroom {
+namespace {
+
+TraceKind traceKindAt(const QString& path)
+{
+    return path.startsWith("demand")    ? TraceKind::Series
+           : path.startsWith("health")  ? TraceKind::Telemetry
+           : path.startsWith("auction") ? TraceKind::Jobs
+                                        : TraceKind::Requests;
+}
+
+// Empty if it is no field's path. An item of a list is named with the whole way to it.
+QString labelOfPath(const QString& path)
+{
+    static const QRegularExpression step(R"((\w+)(?:\[([^\]]+)\])?)");
+    const Fields* fields = &scenarioFields();
+    QStringList labels;
+    for (const QRegularExpressionMatch& match : step.globalMatch(path)) {
+        const Field* field = fields ? findField(*fields, match.captured(1)) : nullptr;
+        if (!field)
+            return {};
+        fields = field->children;
+        labels << field->label;
+        bool isIndex = false;
+        const int index = match.captured(2).toInt(&isIndex);
+        if (match.hasCaptured(2))
+            labels << (isIndex ? tr("row %1").arg(index + 1) : match.captured(2));
+    }
+    return path.contains('[') ? labels.join(" › ") : "“" + labels.back() + "”";
+}
+
+} // namespace
 
 QString labelOf(const Field& field)
 {
@@ -19,7 +52,7 @@ QString tooltipOf(const Field& field)
 QString summaryOf(const Field& field, const QJsonValue& value)
 {
     if (field.type == Field::Type::Records)
-        return value.toArray().isEmpty() ? tr("none") : counted(value.toArray().size(), tr("%1 row"), tr("%1 rows"));
+        return counted(value.toArray().size(), tr("%1 row"), tr("%1 rows"));
     return valueText(field.type == Field::Type::Trace && value.isObject() ? value["trace"] : value);
 }
 
@@ -27,10 +60,12 @@ QString groupedText(const Field& field, const QJsonValue& value)
 {
     constexpr double leastGrouped = 10'000;
     constexpr QChar narrowSpace(0x202f);
+    if (field.type == Field::Type::Records)
+        return value.toArray().isEmpty() ? tr("Add…") : summaryOf(field, value) + "…";
     if (!value.isDouble() || std::abs(value.toDouble()) < leastGrouped)
         return summaryOf(field, value);
     return QLocale(QLocale::English)
-        .toString(value.toDouble(), 'f', QLocale::FloatingPointShortest)
+        .toString(std::round(value.toDouble() * 100) / 100, 'f', QLocale::FloatingPointShortest)
         .replace(',', narrowSpace);
 }
 
@@ -40,7 +75,7 @@ bool isPicked(const Field& field)
            field.names != Field::Names::Nothing;
 }
 
-QStringList choicesOf(const Field& field, const Workspace& workspace)
+QStringList choicesOf(const Field& field, const QString& path, const Workspace& workspace)
 {
     QStringList choices = field.choices;
     if (field.names == Field::Names::ServerClass || field.names == Field::Names::Workload) {
@@ -50,9 +85,25 @@ QStringList choicesOf(const Field& field, const Workspace& workspace)
         choices.removeAll(QString());
     } else if (field.type == Field::Type::Trace || field.names == Field::Names::Trace) {
         for (const StoredTrace& trace : workspace.project().traces)
-            choices << trace.name;
+            if (trace.info.kind == traceKindAt(path))
+                choices << trace.name;
     }
     return choices;
+}
+
+QString withLabelsForPaths(const QString& text)
+{
+    // What stands in quotes is the user's own text.
+    static const QRegularExpression quoteOrPath(R"("[^"]*"|(?<![\w./-])([a-z_]+(?:\[[^\]]+\]|\.\w+)+))");
+    QString labelled;
+    qsizetype copied = 0;
+    for (const QRegularExpressionMatch& match : quoteOrPath.globalMatch(text)) {
+        if (const QString label = match.hasCaptured(1) ? labelOfPath(match.captured(1)) : QString(); !label.isEmpty()) {
+            labelled += text.sliced(copied, match.capturedStart() - copied) + label;
+            copied = match.capturedEnd();
+        }
+    }
+    return labelled + text.sliced(copied);
 }
 
 } // namespace headroom

@@ -8,13 +8,19 @@ namespace headroom {
 QString labelOf(const Field& field);
 // The help, what the field takes, and its key.
 QString tooltipOf(const Field& field);
-// A value in a cell or on a button; a list is given by its length.
+// A value as it is edited or copied; a list is given by its length.
 QString summaryOf(const Field& field, const QJsonValue& value);
-// The same to be read, not edited: a long number is in groups of three digits.
+// The same to be read, in a cell or on a button: a long number is in groups of three digits, with at most two decimals.
 QString groupedText(const Field& field, const QJsonValue& value);
 
 // Whether the field is picked from choicesOf(), and not typed.
 bool isPicked(const Field& field);
-QStringList choicesOf(const Field& field, const Workspace& workspace);
+// `path` is that of the field, or of the list that it is a column of. Only traces of the kind that belongs there are
+// offered.
+QStringList choicesOf(const Field& field, const QString& path, const Workspace& workspace);
+
+// A study names a field by its path, such as "budget.start", which the window does not show. This puts labels in their
+// place.
+QString withLabelsForPaths(const QString& text);
 
 } // namespace headroom

@@ -155,8 +155,8 @@ QJsonObject RecordModel::newRecord() const
         else if (isNumeric(child))
             record[child.key] = std::clamp(100.0, child.range.low, child.range.high);
         else
-            record[child.key] =
-                choicesOf(child, m_workspace).value(0, child.label + ' ' + QString::number(m_records.size() + 1));
+            record[child.key] = choicesOf(child, m_path, m_workspace)
+                                    .value(0, child.label + ' ' + QString::number(m_records.size() + 1));
     }
     return record;
 }

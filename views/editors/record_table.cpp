@@ -10,6 +10,7 @@
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFileDialog>
+#include <QHeaderView>
 #include <QLineEdit>
 #include <QMetaProperty>
 #include <QSortFilterProxyModel>
@@ -40,8 +41,21 @@ public:
         picker->setEditable(field.names == Field::Names::Workload);
         if (!field.required)
             picker->addItem({});
-        picker->addItems(isPicked(field) ? choicesOf(field, m_workspace) : QStringList{"true", "false"});
+        picker->addItems(isPicked(field) ? choicesOf(field, m_table.model().pathOf(index), m_workspace)
+                                         : QStringList{"true", "false"});
         return picker;
+    }
+
+    // A picker shares its cell with an arrow, and may offer longer names than the column holds so far.
+    void updateEditorGeometry(QWidget* editor, const QStyleOptionViewItem& option,
+                              const QModelIndex& /*index*/) const override
+    {
+        QRect area = option.rect;
+        if (qobject_cast<QComboBox*>(editor)) {
+            area.setWidth(std::max(area.width(), 10 * option.fontMetrics.height()));
+            area.moveRight(std::min(area.right(), editor->parentWidget()->width() - 1));
+        }
+        editor->setGeometry(area);
     }
 
     void setModelData(QWidget* editor, QAbstractItemModel* /*model*/, const QModelIndex& index) const override
@@ -83,8 +97,14 @@ RecordTable::RecordTable(Workspace& workspace, const QString& path, QWidget* par
     m_view->setItemDelegate(new CellDelegate(workspace, *this));
     setUpTable(*m_view);
     m_view->setShowGrid(true);
-    fitColumns(*m_view);
-    connect(m_shown, &QAbstractItemModel::modelReset, this, [this] { fitColumns(*m_view); });
+    const bool endsInText =
+        (m_model->headerData(m_model->columnCount() - 1, Qt::Horizontal, Qt::TextAlignmentRole).toInt() &
+         Qt::AlignLeft) != 0;
+    widenColumns(*m_view, *m_model);
+    m_view->horizontalHeader()->setStretchLastSection(endsInText);
+    connect(m_shown, &QAbstractItemModel::modelReset, this, [this] { widenColumns(*m_view, *m_model); });
+    connect(m_model, &QAbstractItemModel::dataChanged, this,
+            [this](const QModelIndex& first) { widenColumns(*m_view, *m_model, first.row()); });
     connect(m_view, &QTableView::activated, this, [this](const QModelIndex& shown) {
         if (m_model->field(shown.column()).type == Field::Type::Records)
             showRecordDialog(m_workspace, m_model->pathOf(m_shown->mapToSource(shown)), this);

@@ -1,6 +1,7 @@
 #include "views/editors/style.h"
 
 #include <QApplication>
+#include <QComboBox>
 #include <QPainter>
 #include <QProxyStyle>
 #include <QStyleOption>
@@ -27,6 +28,16 @@ void drawBox(QPainter& painter, const QRect& area, const QColor& border, const Q
     painter.setBrush(fill);
     painter.drawRoundedRect(QRectF(area).adjusted(0.5, 0.5, -0.5, -0.5), cornerRadius, cornerRadius);
     painter.restore();
+}
+
+// A narrow picker still lists its choices in full.
+int listWidthOf(const QComboBox& box)
+{
+    constexpr int choicesRead = 200;
+    QString longest;
+    for (int index = 0; index < std::min(box.count(), choicesRead); ++index)
+        longest = std::ranges::max(longest, box.itemText(index), {}, &QString::size);
+    return box.fontMetrics().horizontalAdvance(longest.left(80)) + 2 * cellPadding + scrollBarWidth;
 }
 
 class FlatStyle : public QProxyStyle {
@@ -97,6 +108,8 @@ public:
     QRect subControlRect(ComplexControl control, const QStyleOptionComplex* option, SubControl part,
                          const QWidget* widget) const override
     {
+        if (const auto* box = qobject_cast<const QComboBox*>(widget); box && part == SC_ComboBoxListBoxPopup)
+            return {option->rect.topLeft(), option->rect.size().expandedTo({listWidthOf(*box), 0})};
         const auto* bar = qstyleoption_cast<const QStyleOptionSlider*>(option);
         if (control != CC_ScrollBar || !bar)
             return QProxyStyle::subControlRect(control, option, part, widget);
@@ -127,7 +140,7 @@ public:
             return {header->fontMetrics.size(0, header->text).width() + 2 * cellPadding + 2, size.height()};
         if (type == CT_PushButton || type == CT_TabBarTab)
             return size + QSize(type == CT_PushButton ? 10 : 0, 4);
-        return type == CT_LineEdit || type == CT_ComboBox ? size + QSize(0, 4) : size;
+        return type == CT_LineEdit || type == CT_ComboBox || type == CT_MenuItem ? size + QSize(0, 4) : size;
     }
 
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,

@@ -4,6 +4,7 @@
 
 #include <QHeaderView>
 #include <QPainter>
+#include <QScreen>
 #include <QStyleOptionButton>
 #include <QTableView>
 
@@ -77,31 +78,48 @@ void setUpTable(QTableView& view)
     view.verticalHeader()->hide();
     view.verticalHeader()->setDefaultSectionSize(view.fontMetrics().height() + 10);
     view.horizontalHeader()->setHighlightSections(false);
-    view.horizontalHeader()->setStretchLastSection(true);
+    view.horizontalHeader()->setDefaultSectionSize(view.horizontalHeader()->minimumSectionSize());
     view.horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     view.horizontalHeader()->setSortIndicatorClearable(true);
     view.setSortingEnabled(true);
 }
 
 // Measuring text is slow, so only the longest few texts among the first rows are measured.
-void fitColumns(QTableView& view)
+void widenColumns(QTableView& view, const QAbstractItemModel& model, int firstRow)
 {
     constexpr int rowsRead = 200;
     constexpr qsizetype textsMeasured = 4;
-    const QAbstractItemModel& model = *view.model();
+
     const QFontMetrics metrics = view.fontMetrics();
     const int padding =
         2 * view.style()->pixelMetric(QStyle::PM_FocusFrameHMargin, nullptr, &view) + metrics.averageCharWidth() + 4;
     for (int column = 0; column < model.columnCount(); ++column) {
         QStringList texts;
-        for (int row = 0; row < std::min(rowsRead, model.rowCount()); ++row)
+        for (int row = firstRow; row < std::min(firstRow + rowsRead, model.rowCount()); ++row)
             texts << model.index(row, column).data().toString();
         std::ranges::sort(texts, std::greater(), &QString::size);
         int width = 0;
         for (const QString& text : texts.mid(0, textsMeasured))
             width = std::max(width, metrics.horizontalAdvance(text) + padding);
-        width = std::min(width, 50 * metrics.averageCharWidth());
-        view.setColumnWidth(column, std::max(width, view.horizontalHeader()->sectionSizeHint(column)));
+        width = std::max(std::min(width, 50 * metrics.averageCharWidth()),
+                         view.horizontalHeader()->sectionSizeHint(column));
+        if (width > view.columnWidth(column))
+            view.setColumnWidth(column, width);
+    }
+}
+
+void resizeWithinScreen(QWidget& window, QSize wanted)
+{
+    constexpr QSize frame(16, 48);
+    window.resize(wanted.boundedTo(window.screen()->availableSize() - frame));
+}
+
+void finishTyping(const QWidget& window)
+{
+    if (QWidget* typing = window.focusWidget()) {
+        typing->clearFocus();
+        // A cell's editor closes when it loses the focus.
+        (typing->isHidden() ? typing->parentWidget() : typing)->setFocus();
     }
 }
 
@@ -135,38 +153,6 @@ void PrimaryButton::paintEvent(QPaintEvent* event)
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
     painter.setPen(theme.surface);
     painter.drawText(rect(), Qt::AlignCenter | Qt::TextHideMnemonic, text());
-}
-
-EmptyState::EmptyState(QWidget* parent)
-    : QWidget(parent),
-      m_title(plainLabel({}, TextStyle::Headline)),
-      m_text(plainLabel({}, TextStyle::Muted)),
-      m_button(new PrimaryButton)
-{
-    auto* column = new QVBoxLayout;
-    column->setSpacing(cardGap);
-    column->addStretch(2);
-    for (QLabel* label : {m_title, m_text}) {
-        label->setAlignment(Qt::AlignCenter);
-        column->addWidget(label);
-    }
-    m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    column->addWidget(m_button, 0, Qt::AlignHCenter);
-    column->addStretch(3);
-
-    auto* row = new QHBoxLayout(this);
-    row->addStretch(1);
-    row->addLayout(column, 3);
-    row->addStretch(1);
-    connect(m_button, &QPushButton::clicked, this, &EmptyState::activated);
-}
-
-void EmptyState::setMessage(const QString& title, const QString& text, const QString& action)
-{
-    m_title->setText(title);
-    m_text->setText(text);
-    m_button->setText(action);
-    m_button->setHidden(action.isEmpty());
 }
 
 } // namespace headroom

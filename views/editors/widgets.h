@@ -6,6 +6,7 @@
 #include <QPushButton>
 #include <QScrollArea>
 
+class QAbstractItemModel;
 class QTableView;
 
 namespace headroom {
@@ -30,8 +31,15 @@ QScrollArea* scrolling(QWidget* content);
 void clearLayout(QLayout& layout);
 // The look and keys that all tables share.
 void setUpTable(QTableView& view);
-// Sizes the columns to their headers and first rows.
-void fitColumns(QTableView& view);
+// Makes the columns wide enough for their headers and for the rows of `model` from `firstRow` on. `model` is the one
+// behind any filter.
+void widenColumns(QTableView& view, const QAbstractItemModel& model, int firstRow = 0);
+
+// Resizes a window, but leaves room on a small screen for the frame that the desktop puts around it.
+void resizeWithinScreen(QWidget& window, QSize wanted);
+
+// Makes an edit of the value that is being typed, if there is one. Shortcuts and menus do not take the focus from it.
+void finishTyping(const QWidget& window);
 
 // A rounded panel with a column of content.
 class Card : public QFrame {
@@ -59,25 +67,6 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
-};
-
-// What an empty page shows: what it needs, and a way to get it.
-class EmptyState : public QWidget {
-    Q_OBJECT
-
-public:
-    explicit EmptyState(QWidget* parent = nullptr);
-
-    // Without `action`, there is no button.
-    void setMessage(const QString& title, const QString& text, const QString& action = {});
-
-signals:
-    void activated();
-
-private:
-    QLabel* m_title;
-    QLabel* m_text;
-    QPushButton* m_button;
 };
 
 } // namespace headroom

@@ -6,6 +6,7 @@
 #include "views/editors/field_form.h"
 #include "views/editors/record_table.h"
 #include "views/editors/widgets.h"
+#include "views/pages/empty_state.h"
 #include "views/pages/page_header.h"
 
 #include <QJsonDocument>
@@ -50,6 +51,7 @@ ServersPage::ServersPage(Workspace& workspace, QWidget* parent)
         makeButton(tr("Duplicate Class"), [this] { addClass(classes().at(m_tabs->currentIndex()).toObject()); }),
         makeButton(tr("Remove Class"), [this] { removeClass(); })};
     m_tabs->setAccessibleName(tr("Server classes"));
+    m_tabs->setFocusPolicy(Qt::StrongFocus); // a click ends the typing, which is meant for the class that was shown
     m_tabs->setDrawBase(false);
     m_tabs->setExpanding(false);
     QHBoxLayout* header = makePageHeader(tr("Servers"));
@@ -62,8 +64,7 @@ ServersPage::ServersPage(Workspace& workspace, QWidget* parent)
     empty->setMessage(tr("No server classes yet"),
                       tr("A class describes one kind of server: how fast it serves requests, how much demand it holds, "
                          "and what it costs and draws."),
-                      tr("Add a Class"));
-    connect(empty, &EmptyState::activated, this, [this] { addClass({}); });
+                      {tr("Add a Class"), [this] { addClass({}); }});
     m_content->addWidget(scrolling(makeEditor()));
     m_content->addWidget(empty);
     makePageColumn(this, header)->addWidget(m_content, 1);
@@ -82,11 +83,15 @@ QWidget* ServersPage::makeGroup(const QString& group)
     m_forms.push_back(new FieldForm(m_workspace, keys, classPrefix(0)));
     auto* card = new Card(plainLabel(group.isEmpty() ? tr("Class") : group, TextStyle::Heading));
     card->column().addWidget(m_forms.back());
-    if (group == findField(*fieldAt("server_classes").children, "stages")->group) {
+    if (group == fieldAt("server_classes.stages").group) {
         card->column().addWidget(plainLabel(
             tr("Stages: what a request passes through, in order. Give each a rate or a profile."), TextStyle::Muted));
         m_stages->setFixedHeight(11 * fontMetrics().height());
         card->column().addWidget(m_stages);
+    } else if (keys.contains("power")) {
+        m_power->setFixedHeight(m_power->sizeHint().height());
+        card->column().addWidget(m_power);
+        card->column().addStretch(1);
     }
     return card;
 }
@@ -106,7 +111,6 @@ QWidget* ServersPage::makeEditor()
             group.isEmpty() || std::ranges::count(*fieldAt("server_classes").children, group, &Field::group) <= 3;
         rows[group == wideGroup ? 1 : isShort ? 0 : 2]->addWidget(makeGroup(group), 1);
     }
-    rows[2]->insertWidget(1, new Card(m_power), 1);
 
     auto* editor = new QWidget;
     auto* column = new QVBoxLayout(editor);
@@ -149,6 +153,7 @@ void ServersPage::addClass(QJsonObject serverClass)
     all.append(serverClass);
     m_workspace.editScenario(tr("Add Server Class"), [&](QJsonObject& json) { json["server_classes"] = all; });
     m_tabs->setCurrentIndex(m_tabs->count() - 1);
+    findChild<QWidget*>("name")->setFocus(Qt::TabFocusReason);
 }
 
 void ServersPage::removeClass()
@@ -178,7 +183,7 @@ void ServersPage::refresh()
     m_stages->model().setPath(prefix + "stages");
     const QJsonArray watts = valueAt(m_workspace.scenario().json, prefix + "power.watts").toArray();
     m_power->setChart(powerChart(watts));
-    m_power->parentWidget()->setHidden(watts.isEmpty());
+    m_power->setHidden(watts.isEmpty());
 }
 
 } // namespace headroom

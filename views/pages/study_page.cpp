@@ -4,13 +4,14 @@
 #include "core/scenario/scenario_json.h"
 #include "views/charts/save_as.h"
 #include "views/editors/field_form.h"
+#include "views/editors/field_text.h"
+#include "views/editors/record_table.h"
 #include "views/editors/widgets.h"
 #include "views/pages/page_header.h"
 #include "views/pages/report/export_tables.h"
 #include "views/pages/report/report_view.h"
 
 #include <QMenu>
-#include <QRegularExpression>
 #include <QStackedWidget>
 #include <QTabBar>
 
@@ -30,18 +31,6 @@ QPushButton* menuButton(const QString& text, const std::function<void(QMenu&)>& 
         fill(*menu);
     });
     return button;
-}
-
-// A study names a setting by its key, which the window does not show.
-QString withLabelsForKeys(QString text)
-{
-    for (const Field& part : scenarioFields())
-        if (part.type == Field::Type::Record)
-            for (const Field& field : *part.children)
-                if (field.type != Field::Type::Record)
-                    text.replace(QRegularExpression("\\b" + part.key + "\\." + field.key + "\\b"),
-                                 "“" + field.label + "”");
-    return text;
 }
 
 QString statusOf(const Workspace::StudyState& state)
@@ -96,13 +85,6 @@ StudyPage::StudyPage(Workspace& workspace, const QString& key, QWidget* parent)
     body->addWidget(panel);
     makePageColumn(this, header)->addLayout(body, 1);
 
-    connect(m_empty, &EmptyState::activated, this, [this] {
-        if (m_workspace.state(m_workspace.scenario().id, *m_study).lacking)
-            return m_workspace.project().traces.empty() ? emit m_workspace.importRequested({})
-                                                        : emit m_workspace.pageRequested("servers");
-        m_workspace.forgetErrors();
-        m_workspace.run(m_workspace.scenario().id, *m_study);
-    });
     connect(&workspace, &Workspace::changed, this, &StudyPage::refresh);
     connect(&workspace, &Workspace::resultsChanged, this, &StudyPage::refresh);
     fillSwitch(key);
@@ -169,17 +151,28 @@ void StudyPage::refresh()
 
 void StudyPage::showLack(const Workspace::StudyState& state)
 {
-    const bool hasServers = !m_workspace.scenario().json["server_classes"].toArray().isEmpty();
     if (state.running)
-        m_empty->setMessage(m_study->question, tr("Working…"));
-    else if (state.lacking)
-        m_empty->setMessage(m_study->question, withLabelsForKeys(state.error),
-                            m_workspace.project().traces.empty() ? tr("Import Traces…")
-                            : hasServers                         ? QString()
-                                                                 : tr("Go to Servers"));
-    else
-        m_empty->setMessage(state.cancelled ? m_study->question : tr("This study could not run"), state.error,
-                            tr("Run Again"));
+        return m_empty->setMessage(m_study->question, tr("Working…"));
+    m_empty->setMessage(state.lacking || state.cancelled ? m_study->question : tr("This study could not run"),
+                        withLabelsForPaths(state.error), remedyFor(state));
+}
+
+EmptyState::Remedy StudyPage::remedyFor(const Workspace::StudyState& state)
+{
+    if (!state.lacking)
+        return {tr("Run Again"), [this] {
+                    m_workspace.forgetErrors();
+                    m_workspace.run(m_workspace.scenario().id, *m_study);
+                }};
+    if (state.lacking == Lack::In::Traces)
+        return importRemedy(m_workspace);
+    if (state.lacking == Lack::In::Servers)
+        return {tr("Go to Servers"), [this] { emit m_workspace.pageRequested("servers"); }};
+    // Other settings are in view, but a list is behind a button.
+    for (const QString& path : m_study->settings)
+        if (fieldAt(path).type == Field::Type::Records && state.error.contains(path))
+            return {tr("Add…"), [this, path] { showRecordDialog(m_workspace, path, this); }};
+    return {};
 }
 
 void StudyPage::fillExportMenu(QMenu& menu)

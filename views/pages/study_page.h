@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/editors/workspace.h"
+#include "views/pages/empty_state.h"
 
 #include <QWidget>
 
@@ -13,7 +14,6 @@ class QTabBar;
 
 namespace headroom {
 
-class EmptyState;
 class ReportView;
 
 // The result of a study beside its settings. While it is in view, it keeps a quick study's result current.
@@ -34,6 +34,7 @@ private:
     void fillSwitch(const QString& key);
     void refresh();
     void showLack(const Workspace::StudyState& state);
+    EmptyState::Remedy remedyFor(const Workspace::StudyState& state);
     void fillExportMenu(QMenu& menu);
     void fillProposalMenu(QMenu& menu);
     void apply(const Proposal& proposal);

@@ -2,6 +2,7 @@
 
 #include "views/editors/record_table.h"
 #include "views/editors/widgets.h"
+#include "views/pages/empty_state.h"
 #include "views/pages/page_header.h"
 #include "views/pages/traces/trace_edits.h"
 
@@ -24,8 +25,7 @@ WorkloadsPage::WorkloadsPage(Workspace& workspace, QWidget* parent) : QWidget(pa
     empty->setMessage(tr("No workloads yet"),
                       tr("A workload is a request trace with a latency SLO. Import a request trace, and each workload "
                          "in it is listed here."),
-                      tr("Import Traces…"));
-    connect(empty, &EmptyState::activated, this, [this] { emit m_workspace.importRequested({}); });
+                      importRemedy(workspace));
 
     auto* content = new QStackedWidget;
     content->addWidget(table);
@@ -59,12 +59,8 @@ void WorkloadsPage::fillTraceMenu(QMenu& menu)
         if (missing.isEmpty())
             continue;
         menu.addAction(plainCaption(trace.name) + " (" + QString::number(missing.size()) + ')', this, [=, this] {
-            m_workspace.editScenario(tr("Add Workloads"), [&](QJsonObject& json) {
-                QJsonArray all = scenario["workloads"].toArray();
-                for (const auto& workload : missing)
-                    all.append(workload);
-                json["workloads"] = all;
-            });
+            m_workspace.editScenario(tr("Add Workloads"),
+                                     [&](QJsonObject& json) { appendEntries(json, "workloads", missing); });
         });
     }
     menu.addSeparator();

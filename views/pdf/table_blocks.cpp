@@ -18,6 +18,7 @@ struct SetColumn {
     double least = 0;  // without breaking a number or a word
     double wanted = 0; // without wrapping at all
     double width = 0;
+    double gapAfter = 0;
 };
 
 Type headerType()
@@ -65,8 +66,9 @@ void shareOut(std::vector<SetColumn>& columns, double width)
         column->width = column->least + extra;
         spare -= extra;
     }
+    // What is left goes between the columns, so that text keeps its distance from a number on its left.
     for (SetColumn& column : columns)
-        column.width += spare / static_cast<double>(columns.size());
+        column.gapAfter = columnGap + spare / std::max(1.0, static_cast<double>(columns.size()) - 1);
 }
 
 // Row -1 is the header, whose titles stand on its rule.
@@ -84,7 +86,7 @@ Block setRow(const std::vector<SetColumn>& columns, qsizetype row, double width,
     double left = 0;
     for (std::size_t i = 0; i < columns.size(); ++i) {
         block.put(cells[i], {left, cellPadding + (isHeader ? tallest - cells[i].height : 0)});
-        left += columns[i].width + columnGap;
+        left += columns[i].width + columns[i].gapAfter;
     }
     block.append(rule(width, isHeader ? printTheme().mutedText : printTheme().line), cellPadding);
     return block;

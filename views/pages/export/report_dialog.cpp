@@ -35,7 +35,7 @@ ReportDialog::ReportDialog(Workspace& workspace, QWidget* parent)
       m_saving(new QWidget)
 {
     setWindowTitle(tr("Report"));
-    resize(1100, 680);
+    resizeWithinScreen(*this, {1100, 680});
     m_choices->setLayout(makeChoices());
     m_status->setObjectName("status");
 

@@ -1,6 +1,8 @@
 #include "views/pages/overview/overview_page.h"
 
 #include "core/study/overview.h"
+#include "views/editors/field_text.h"
+#include "views/pages/empty_state.h"
 #include "views/pages/overview/current_findings.h"
 #include "views/pages/page_header.h"
 #include "views/pages/report/chart_grid.h"
@@ -53,7 +55,7 @@ Card* mainRisksCard(const QStringList& risks)
     constexpr qsizetype mostRisks = 5;
     auto* card = new Card(plainLabel(OverviewPage::tr("Main risks"), TextStyle::Heading), Card::Mood::Notice);
     for (const QString& risk : risks.mid(0, mostRisks))
-        card->column().addWidget(plainLabel(risk));
+        card->column().addWidget(plainLabel(withLabelsForPaths(risk)));
     return card;
 }
 
@@ -75,13 +77,12 @@ OverviewPage::OverviewPage(Workspace& workspace, QWidget* parent)
     m_empty->setMessage(
         tr("What do I buy, by when, and for how much?"),
         tr("Import request traces or demand series, and describe your servers. The answers gather here."),
-        tr("Import Traces…"));
+        importRemedy(workspace));
 
     QHBoxLayout* header = makePageHeader(tr("Overview"));
     header->addStretch();
     makePageColumn(this, header)->addWidget(m_content, 1);
 
-    connect(m_empty, &EmptyState::activated, this, [this] { emit m_workspace.importRequested({}); });
     connect(&workspace, &Workspace::changed, this, &OverviewPage::runAndRefresh);
     connect(&workspace, &Workspace::resultsChanged, this, &OverviewPage::runAndRefresh, Qt::QueuedConnection);
 }
@@ -161,7 +162,7 @@ void OverviewPage::addAnswers()
         const int row = grid->count() / 2;
         grid->addWidget(open, row, 0);
         grid->addWidget(finding.report ? plainLabel(finding.report->headline)
-                                       : plainLabel(finding.problem, TextStyle::Muted),
+                                       : plainLabel(withLabelsForPaths(finding.problem), TextStyle::Muted),
                         row, 1);
     }
     auto* card = new Card(plainLabel(tr("What each study found"), TextStyle::Heading));

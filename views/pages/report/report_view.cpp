@@ -1,19 +1,27 @@
 #include "views/pages/report/report_view.h"
 
+#include "views/editors/field_text.h"
 #include "views/pages/report/chart_grid.h"
 #include "views/pages/report/figure_cards.h"
 #include "views/pages/report/table_pane.h"
 
 #include <QTabBar>
+#include <QWheelEvent>
 
 namespace headroom {
 namespace {
 
 constexpr qsizetype mostNotesShown = 60;
 
+class SectionTabs : public QTabBar {
+protected:
+    // QTabBar keeps the wheel to itself, so the page would stop scrolling when the tabs come under the pointer.
+    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+};
+
 QLabel* selectableLabel(const QString& text, TextStyle style)
 {
-    QLabel* label = plainLabel(text, style);
+    QLabel* label = plainLabel(withLabelsForPaths(text), style);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     return label;
 }
@@ -21,6 +29,7 @@ QLabel* selectableLabel(const QString& text, TextStyle style)
 Card* listCard(const QString& title, const QStringList& lines, Card::Mood mood)
 {
     auto* card = new Card(plainLabel(title, TextStyle::Heading), mood);
+    card->column().setSpacing(10);
     for (const QString& line : lines.mid(0, mostNotesShown))
         card->column().addWidget(selectableLabel(line, TextStyle::Body));
     if (lines.size() > mostNotesShown)
@@ -32,7 +41,7 @@ Card* listCard(const QString& title, const QStringList& lines, Card::Mood mood)
 } // namespace
 
 ReportView::ReportView(QWidget* parent)
-    : QScrollArea(parent), m_head(new QVBoxLayout), m_tabs(new QTabBar), m_body(new QVBoxLayout)
+    : QScrollArea(parent), m_head(new QVBoxLayout), m_tabs(new SectionTabs), m_body(new QVBoxLayout)
 {
     auto* content = new QWidget;
     auto* column = new QVBoxLayout(content);
@@ -77,7 +86,7 @@ void ReportView::setReport(std::shared_ptr<const Report> report)
     if (m_report) {
         m_head->addWidget(selectableLabel(m_report->headline, TextStyle::Headline));
         if (!m_report->basis.isEmpty())
-            m_head->addWidget(plainLabel(m_report->basis, TextStyle::Muted));
+            m_head->addWidget(selectableLabel(m_report->basis, TextStyle::Muted));
         if (!m_report->figures.empty()) {
             m_head->addSpacing(6);
             m_head->addWidget(makeFigureCards(m_report->figures));

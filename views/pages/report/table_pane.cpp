@@ -23,7 +23,7 @@ constexpr int leastSentenceLength = 25;
 // As tall as its rows, up to a limit, so that the page scrolls and small tables do not.
 class FittedTableView : public QTableView {
 public:
-    explicit FittedTableView(int rows) : m_rows(std::min(rows, mostVisibleRows))
+    explicit FittedTableView(int rows) : m_rows(rows)
     {
         setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
         connect(horizontalScrollBar(), &QScrollBar::rangeChanged, this, &QWidget::updateGeometry);
@@ -34,8 +34,8 @@ public:
     QSize sizeHint() const override
     {
         const int scrollBar = horizontalScrollBar()->maximum() > 0 ? horizontalScrollBar()->sizeHint().height() : 0;
-        const int rows =
-            m_rows < mostVisibleRows ? verticalHeader()->length() : m_rows * verticalHeader()->defaultSectionSize();
+        const int rows = m_rows <= mostVisibleRows ? verticalHeader()->length()
+                                                   : mostVisibleRows * verticalHeader()->defaultSectionSize();
         return {200, horizontalHeader()->sizeHint().height() + rows + scrollBar + 2 * frameWidth()};
     }
 
@@ -66,9 +66,9 @@ TablePane::TablePane(std::shared_ptr<const Table> table)
     view->setSelectionBehavior(QTableView::SelectRows);
     view->setFrameShape(QFrame::NoFrame);
     setUpTable(*view);
-    fitColumns(*view);
+    widenColumns(*view, *model);
     const bool endsInText = !table->columns.empty() && table->columns.back().unit.quantity == Quantity::Text;
-    view->horizontalHeader()->setStretchLastSection(false);
+
     if (endsInText) {
         // A closing sentence takes the room that is left.
         const int last = model->columnCount() - 1;

@@ -12,7 +12,6 @@
 #include <QDropEvent>
 #include <QMimeData>
 #include <QProgressBar>
-#include <QScreen>
 
 namespace headroom {
 namespace {
@@ -38,7 +37,7 @@ public:
         connect(m_setup, &ImportSetup::previewed, this, &ImportDialog::follow);
         connect(&workspace, &Workspace::changed, this, [this] { m_projectChanged = true; });
         const int line = fontMetrics().height();
-        resize(QSize(70 * line, 37 * line).boundedTo(screen()->availableSize()));
+        resizeWithinScreen(*this, {70 * line, 37 * line});
         open();
     }
 
@@ -54,7 +53,10 @@ public:
 
     void redo(const StoredTrace& trace, const QStringList& paths)
     {
-        m_use->setChecked(usesTrace(m_workspace.scenario().json, trace.name) && paths != trace.sourcePaths);
+        const bool isInUse = usesTrace(m_workspace.scenario().json, trace.name);
+        if (isInUse)
+            m_use->setText(plainCaption(tr("Add what \"%1\" lacks of it").arg(m_workspace.scenario().name())));
+        m_use->setChecked(isInUse && paths != trace.sourcePaths);
         ImportBatch batch{trace.name, paths, trace.recipe, trace.name};
         // Seconds from the start of one recording mean nothing in the next.
         if (trace.info.clock == Clock::Relative && paths != trace.sourcePaths)

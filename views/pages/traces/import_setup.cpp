@@ -4,7 +4,6 @@
 #include "views/pages/traces/batch_list.h"
 #include "views/pages/traces/preview_table.h"
 #include "views/pages/traces/recipe_form.h"
-#include "views/pages/traces/trace_edits.h"
 
 #include <QLineEdit>
 #include <QMenu>

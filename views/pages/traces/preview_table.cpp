@@ -63,7 +63,7 @@ PreviewTable::PreviewTable()
     setSortingEnabled(false);
     setEditTriggers(NoEditTriggers);
     setSelectionMode(NoSelection);
-    horizontalHeader()->setStretchLastSection(false);
+
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignTop);
     horizontalHeader()->setFixedHeight(horizontalHeader()->fontMetrics().height() + QComboBox().sizeHint().height() +
                                        4 * pickerInset);

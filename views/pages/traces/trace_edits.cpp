@@ -50,14 +50,6 @@ QStringList missingFrom(const QStringList& these, const QStringList& others)
 
 } // namespace
 
-QStringList traceNames(const Project& project)
-{
-    QStringList names;
-    for (const StoredTrace& trace : project.traces)
-        names << trace.name;
-    return names;
-}
-
 double usualSloMs(const QJsonObject& scenario)
 {
     constexpr double firstSloMs = 200;
@@ -91,25 +83,28 @@ QJsonArray missingWorkloads(const QJsonObject& scenario, const QString& name, co
     return missing;
 }
 
+void appendEntries(QJsonObject& scenario, const QString& key, const QJsonArray& entries)
+{
+    QJsonArray list = scenario.value(key).toArray();
+    std::copy(entries.begin(), entries.end(), std::back_inserter(list));
+    scenario[key] = list;
+}
+
 void useTrace(QJsonObject& scenario, const QString& name, const Trace& trace, double sloMs)
 {
     const auto point = [&](const QString& path) {
         if (!refersTo(valueAt(scenario, path), name))
             setValue(scenario, path, name);
     };
-    const auto append = [&](const QString& key, const QJsonArray& entries) {
-        QJsonArray list = scenario.value(key).toArray();
-        std::copy(entries.begin(), entries.end(), std::back_inserter(list));
-        scenario[key] = list;
-    };
+
     const QJsonArray demand = scenario.value("demand").toArray();
     switch (trace.info.kind) {
     case TraceKind::Requests:
-        append("workloads", missingWorkloads(scenario, name, trace.info.members, sloMs));
+        appendEntries(scenario, "workloads", missingWorkloads(scenario, name, trace.info.members, sloMs));
         break;
     case TraceKind::Series:
         if (std::none_of(demand.cbegin(), demand.cend(), [&](const auto& entry) { return refersTo(entry, name); }))
-            append("demand", {QJsonObject{{"trace", name}}});
+            appendEntries(scenario, "demand", {QJsonObject{{"trace", name}}});
         break;
     case TraceKind::Telemetry:
         if (!trace.telemetry.nodes.time.empty())

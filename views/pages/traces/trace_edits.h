@@ -4,13 +4,14 @@
 
 namespace headroom {
 
-QStringList traceNames(const Project& project);
-
 // The SLO to offer for new workloads: that of the scenario's last one.
 double usualSloMs(const QJsonObject& scenario);
 
 // An entry for each of the members of the trace `name` that the scenario lacks.
 QJsonArray missingWorkloads(const QJsonObject& scenario, const QString& name, const QStringList& members, double sloMs);
+
+// Adds entries to the end of one of the scenario's lists.
+void appendEntries(QJsonObject& scenario, const QString& key, const QJsonArray& entries);
 
 // Puts a project's trace to use: each workload with this SLO, series as demand, telemetry for the health study, jobs
 // for the auction. What the scenario already uses stays as it is.

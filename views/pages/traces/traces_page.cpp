@@ -2,6 +2,7 @@
 
 #include "core/study/trace_report.h"
 #include "views/editors/widgets.h"
+#include "views/pages/empty_state.h"
 #include "views/pages/page_header.h"
 #include "views/pages/report/report_view.h"
 #include "views/pages/traces/exclusion_dialog.h"
@@ -57,8 +58,8 @@ TracesPage::TracesPage(Workspace& workspace, QWidget* parent)
     empty->setMessage(tr("No traces yet"),
                       tr("Drop files, folders or archives on this window: request traces, demand series, node "
                          "telemetry or job logs. You see how they are read before anything is imported."),
-                      tr("Import Traces…"));
-    connect(empty, &EmptyState::activated, this, [this] { emit m_workspace.importRequested({}); });
+                      importRemedy(workspace));
+
     auto* emptyPage = new QWidget;
     makePageColumn(emptyPage, makePageHeader(tr("Traces")))->addWidget(empty, 1);
 
