@@ -14,23 +14,27 @@ int drawCount(const Problem& problem)
     return problem.isModelled() ? problem.settings.model.draws : 1;
 }
 
-// Every draw's totals, but only the sale of the draw to keep, if there is one.
-Replay replayDraws(const Problem& problem, Mechanism mechanism, Terms terms, std::optional<int> kept,
-                   const Progress& progress)
+// Fills in every draw's totals under these mechanisms, but only the sale of the draw to keep, if there is one.
+void replayDraws(const Problem& problem, const std::vector<Mechanism>& under, std::optional<int> kept,
+                 Analysis& analysis, const Progress& progress)
 {
-    Replay replay{.draws = std::vector<Totals>(drawCount(problem))};
+    for (const Mechanism mechanism : under)
+        analysis.of(mechanism).draws.resize(drawCount(problem));
     const auto replayDraw = [&](std::size_t draw) {
         const std::vector<Bid> bids = bidsOf(problem, static_cast<int>(draw), progress);
-        const Book book = makeBook(bids, problem.pool, mechanism, progress);
-        Sale sale = sell(book, terms, progress.silent());
-        replay.draws[draw] = totalsOf(book, sale);
-        if (static_cast<int>(draw) == kept) {
-            replay.sale = std::move(sale);
-            replay.totals = replay.draws[draw];
+        Book book = makeBook(bids, problem.pool, under.front(), progress);
+        for (const Mechanism mechanism : under) {
+            setMechanism(book, mechanism, progress);
+            Sale sale = sell(book, analysis.terms, progress.silent());
+            Replay& replay = analysis.of(mechanism);
+            replay.draws[draw] = totalsOf(book, sale, progress);
+            if (static_cast<int>(draw) == kept) {
+                replay.sale = std::move(sale);
+                replay.totals = replay.draws[draw];
+            }
         }
     };
-    parallelFor(replay.draws.size(), replayDraw, progress);
-    return replay;
+    parallelFor(drawCount(problem), replayDraw, progress);
 }
 
 // A fleet also pays for waking its servers and for those that are part full, which depends on what is sold.
@@ -65,10 +69,10 @@ Analysis analyse(const Problem& problem, const Progress& progress)
     Analysis analysis{.mechanism = settings.mechanism,
                       .terms = {settings.reserve ? *settings.reserve : defaultReserve(problem, progress),
                                 toNanos(settings.intervalS)}};
-    Replay& replay = analysis.replays[static_cast<std::size_t>(settings.mechanism)];
+    Replay& replay = analysis.of(settings.mechanism);
     const double drawn = 1 - 1.0 / drawCount(problem); // the share of the work that finds the median draw
     if (drawCount(problem) > 1) {
-        replay = replayDraws(problem, settings.mechanism, analysis.terms, {}, progress.part(0, drawn));
+        replayDraws(problem, {settings.mechanism}, {}, analysis, progress.part(0, drawn));
         analysis.draw = medianDraw(replay.draws);
     }
 
@@ -76,7 +80,7 @@ Analysis analyse(const Problem& problem, const Progress& progress)
     const Book book = makeBook(analysis.bids, problem.pool, settings.mechanism, progress);
     analysis.obstacles = book.obstacles;
     replay.sale = sell(book, analysis.terms, progress.part(drawn, 1));
-    replay.totals = totalsOf(book, replay.sale);
+    replay.totals = totalsOf(book, replay.sale, progress);
     if (replay.draws.empty())
         replay.draws = {replay.totals};
     return analysis;
@@ -84,11 +88,10 @@ Analysis analyse(const Problem& problem, const Progress& progress)
 
 void compareMechanisms(const Problem& problem, Analysis& analysis, const Progress& progress)
 {
-    for (std::size_t index = 0; index < mechanisms.size(); ++index) {
-        const Progress part = progress.part(0.1 * index, 0.1 * (index + 1), tr("Comparing mechanisms"));
-        if (mechanisms[index] != analysis.mechanism)
-            analysis.replays[index] = replayDraws(problem, mechanisms[index], analysis.terms, analysis.draw, part);
-    }
+    std::vector<Mechanism> others(mechanisms.begin(), mechanisms.end());
+    std::erase(others, analysis.mechanism);
+    replayDraws(problem, others, analysis.draw, analysis, progress.part(0, 0.3, tr("Comparing mechanisms")));
+
     const Book book = makeBook(analysis.bids, problem.pool, Mechanism::FixedPrice, progress); // needs no ranking
     const auto finish = [&](std::size_t task) {
         if (task == 0)

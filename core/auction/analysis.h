@@ -22,6 +22,7 @@ struct Analysis {
     double welfareBound = 0;
     std::optional<Tuning> tuning;
 
+    Replay& of(Mechanism other) { return replays[static_cast<std::size_t>(other)]; }
     const Replay& of(Mechanism other) const { return replays[static_cast<std::size_t>(other)]; }
     const Replay& chosen() const { return of(mechanism); }
 };

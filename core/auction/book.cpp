@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
+#include <utility>
 
 namespace headroom::auction {
 namespace {
@@ -34,40 +36,59 @@ bool hasStretch(const std::vector<CapacityStep>& steps, const Bid& bid, Ticks si
 }
 
 // By falling density; ties go to the earlier latest start, the shorter, the smaller, then the earlier row.
-std::vector<Entry> byDensity(const std::vector<Entry>& entries, std::span<const Bid> bids, const Progress& progress)
+std::vector<EntryId> byDensity(const Book& book, const Progress& progress)
 {
-    // The bits of doubles that are not negative are in the order of their values.
-    std::vector<std::pair<std::uint64_t, const Entry*>> keys;
-    keys.reserve(entries.size());
-    for (const Entry& entry : entries)
-        keys.emplace_back(~std::bit_cast<std::uint64_t>(entry.density), &entry);
-    radixSort(keys, [](const auto& key) { return key.first; }, progress);
-
-    std::vector<Entry> ranked;
-    ranked.reserve(entries.size());
-    for (const auto& key : keys)
-        ranked.push_back(*key.second);
-    const auto tieBreak = [&](const Entry& entry) {
-        return std::tie(entry.latestStart, entry.length, entry.size, bids[entry.bid].row, entry.bid);
+    // The bits of doubles that are not negative are in the order of their values. Their upper half leaves few ties.
+    struct Key {
+        std::uint32_t bits = 0;
+        EntryId entry = 0;
     };
-    for (auto first = ranked.begin(); first != ranked.end();) {
-        const auto last = std::find_if(first, ranked.end(), [&](const Entry& e) { return e.density < first->density; });
-        std::ranges::sort(first, last, {}, tieBreak);
+    std::vector<Key> keys;
+    keys.reserve(book.entries.size());
+    for (EntryId id = 0; id < book.entries.size(); ++id)
+        keys.push_back({~static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(book.entries[id].density) >> 32), id});
+    radixSort(keys, [](const Key& key) { return key.bits; }, progress);
+
+    const auto tieBreak = [&](const Entry& entry) {
+        return std::tie(entry.latestStart, entry.length, entry.size, book.bids[entry.bid].row, entry.bid);
+    };
+    const auto comesFirst = [&](const Entry& one, const Entry& other) {
+        progress.check(); // all may tie
+        return one.density != other.density ? one.density > other.density : tieBreak(one) < tieBreak(other);
+    };
+    for (auto first = keys.begin(); first != keys.end();) {
+        const auto last = std::find_if(first, keys.end(), [&](const Key& key) { return key.bits != first->bits; });
+        std::ranges::sort(first, last, comesFirst,
+                          [&](const Key& key) -> const Entry& { return book.entries[key.entry]; });
         first = last;
     }
-    return ranked;
+    std::vector<EntryId> ranking(keys.size());
+    std::ranges::transform(keys, ranking.begin(), &Key::entry);
+    return ranking;
+}
+
+void rank(Book& book, const Progress& progress)
+{
+    if (book.mechanism == Mechanism::FixedPrice) {
+        book.ranking.resize(book.entries.size());
+        std::iota(book.ranking.begin(), book.ranking.end(), 0);
+    } else
+        book.ranking = byDensity(book, progress);
+    std::vector<Ticks> sizes(book.entries.size());
+    std::ranges::transform(book.entries, sizes.begin(), &Entry::size);
+    book.seating = seatBids(sizes, book.ranking, progress);
 }
 
 void listMoments(Book& book, const Progress& progress)
 {
-    book.arrivals.assign(book.bids.size(), {});
+    book.arrivals.reserve(book.entries.size());
     book.expiries.reserve(book.entries.size());
-    for (Rank rank = 0; rank < book.entries.size(); ++rank) {
-        const Entry& entry = book.entries[rank];
-        book.arrivals[entry.bid] = {book.bids[entry.bid].arrival, rank, entry.size};
-        book.expiries.push_back({entry.latestStart, rank, entry.size});
+    for (EntryId id = 0; id < book.entries.size(); ++id) {
+        progress.check();
+        const Entry& entry = book.entries[id];
+        book.arrivals.push_back({book.bids[entry.bid].arrival, id, entry.size});
+        book.expiries.push_back({entry.latestStart, id, entry.size});
     }
-    std::erase_if(book.arrivals, [](const Moment& arrival) { return arrival.size == 0; });
     radixSort(book.expiries, [](const Moment& expiry) { return expiry.time + horizon; }, progress);
 }
 
@@ -93,13 +114,16 @@ Book makeBook(std::span<const Bid> bids, const Pool& pool, Mechanism mechanism, 
         if (obstacle == Obstacle::None)
             book.entries.push_back({bid.latestStart(), bid.length, comparable(bid.density()), size, index});
     }
-    if (mechanism != Mechanism::FixedPrice)
-        book.entries = byDensity(book.entries, bids, progress);
     listMoments(book, progress);
-    std::vector<Ticks> sizes(book.entries.size());
-    std::ranges::transform(book.entries, sizes.begin(), &Entry::size);
-    book.seating = seatBids(sizes);
+    rank(book, progress);
     return book;
+}
+
+void setMechanism(Book& book, Mechanism mechanism, const Progress& progress)
+{
+    const bool wasByArrival = std::exchange(book.mechanism, mechanism) == Mechanism::FixedPrice;
+    if (wasByArrival != (mechanism == Mechanism::FixedPrice))
+        rank(book, progress);
 }
 
 double comparable(double price)
@@ -116,7 +140,7 @@ std::vector<Moment> meetingReserve(const Book& book, std::span<const Moment> mom
     std::vector<Moment> kept;
     kept.reserve(moments.size() + 1);
     for (const Moment& moment : moments)
-        if (book.entries[moment.rank].density >= least)
+        if (book.entries[moment.entry].density >= least)
             kept.push_back(moment);
     kept.push_back({.time = never});
     return kept;

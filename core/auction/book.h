@@ -22,7 +22,7 @@ struct Entry {
 
 struct Moment {
     Nanos time = 0;
-    Rank rank = 0;
+    EntryId entry = 0;
     Ticks size = 0;
 };
 
@@ -37,7 +37,8 @@ struct Book {
     const Pool* pool = nullptr;
     Mechanism mechanism = Mechanism::Online;
     std::vector<Obstacle> obstacles; // for each bid
-    std::vector<Entry> entries;      // by rank: the bids without an obstacle
+    std::vector<Entry> entries;      // the bids without an obstacle, by arrival: a replay reads them nearly in turn
+    std::vector<EntryId> ranking;    // by rank
     std::vector<Moment> arrivals;    // by time
     std::vector<Moment> expiries;    // latest starts, by time
     std::vector<CapacityStep> steps; // neighbours differ; a last one from `never` closes the list
@@ -47,6 +48,9 @@ struct Book {
 };
 
 Book makeBook(std::span<const Bid> bids, const Pool& pool, Mechanism mechanism, const Progress& progress = {});
+
+// The same bids and pool for another mechanism. That is quicker than a new book.
+void setMechanism(Book& book, Mechanism mechanism, const Progress& progress);
 
 // A price to twelve digits, so that 0.3 for three unit-hours ties with 0.1 for one.
 double comparable(double price);

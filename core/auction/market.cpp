@@ -19,7 +19,7 @@ bool Market::advance()
     Nanos now = std::min({m_at.agenda.nextTime(), m_at.nextStep->from, m_at.until + 1});
     const Moment* arrival = m_at.nextArrival;
     for (; arrival->time <= now; ++arrival) {
-        m_waiting.add(arrival->rank);
+        m_waiting.add(arrival->entry);
         now = arrival->size <= m_at.free ? arrival->time : now;
     }
     m_at.nextArrival = arrival;
@@ -31,7 +31,7 @@ bool Market::advance()
         const Moment due = m_at.agenda.take();
         m_at.free += due.size;
         if (due.size == 0)
-            m_waiting.add(due.rank);
+            m_waiting.add(due.entry);
     }
     if (m_at.nextStep->from == now) {
         m_at.free += m_at.nextStep->capacity - m_at.nextStep[-1].capacity;
@@ -39,37 +39,37 @@ bool Market::advance()
     }
     // A fork leaves expired bids for takeNext() to drop, as it meets few of them.
     for (; !isForked() && m_at.nextExpiry->time < now; ++m_at.nextExpiry)
-        m_waiting.remove(m_at.nextExpiry->rank);
+        m_waiting.remove(m_at.nextExpiry->entry);
     return true;
 }
 
-Rank Market::takeNext()
+EntryId Market::takeNext()
 {
     while (true) {
-        const Rank rank = m_waiting.firstThatFits(m_at.free);
-        if (rank == nobody)
+        const EntryId id = m_waiting.firstThatFits(m_at.free);
+        if (id == nobody)
             return nobody;
-        m_waiting.remove(rank);
-        const Entry& entry = m_entries[rank];
+        m_waiting.remove(id);
+        const Entry& entry = m_entries[id];
         if (entry.latestStart < m_at.now)
             continue;
         const Nanos blocked = blockedUntil(entry);
         if (blocked == m_at.now)
-            return rank;
+            return id;
         // Any start before that step would run into it too, so the bid is parked until then.
         if (blocked <= entry.latestStart)
-            m_at.agenda.add({blocked, rank, 0});
+            m_at.agenda.add({blocked, id, 0});
         m_at.lastBlocked = m_at.now;
     }
 }
 
-void Market::start(Rank rank)
+void Market::start(EntryId id)
 {
-    const Entry& entry = m_entries[rank];
+    const Entry& entry = m_entries[id];
     const Nanos end = m_at.now + entry.length;
     m_at.free -= entry.size;
     if (end <= m_at.until)
-        m_at.agenda.add({end, rank, entry.size});
+        m_at.agenda.add({end, id, entry.size});
     for (const CapacityStep* step = m_at.nextStep; step->from < end; ++step) {
         m_heldAtStep[step - m_steps] += entry.size;
         if (isForked())
@@ -85,11 +85,11 @@ double Market::criticalDensity(const Entry& winner, double reserve, const Progre
     do {
         progress.check();
         bool hasRoom = fits(winner);
-        for (Rank rank = 0; (rank = takeNext()) != nobody;) {
-            start(rank);
+        for (EntryId id = 0; (id = takeNext()) != nobody;) {
+            start(id);
             if (hasRoom && !fits(winner)) {
                 hasRoom = false;
-                least = std::min(least, m_entries[rank].density);
+                least = std::min(least, m_entries[id].density);
             }
         }
         if (hasRoom)

@@ -32,8 +32,8 @@ public:
     // Goes to the next moment at which a bid could start, and takes in all of that moment. False if none is left.
     bool advance();
     // Takes the first waiting bid that fits off the list; `nobody` if none does.
-    Rank takeNext();
-    void start(Rank rank);
+    EntryId takeNext();
+    void start(EntryId id);
     // Whether the bid has room from now for its whole length.
     bool fits(const Entry& entry) const { return entry.size <= m_at.free && blockedUntil(entry) == m_at.now; }
 

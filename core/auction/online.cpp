@@ -8,13 +8,20 @@
 namespace headroom::auction {
 namespace {
 
+Sale emptySale(const Timetable& timetable)
+{
+    Sale sale{.served = std::vector<bool>(timetable.book.bids.size())};
+    sale.runs.reserve(timetable.arrivals.size());
+    return sale;
+}
+
 // Starts all that fit at the market's moment, each at the reserve.
 template <class OnStart>
 void grant(Market& market, const Book& book, double reserve, Sale& sale, OnStart onStart)
 {
-    for (Rank rank = 0; (rank = market.takeNext()) != nobody;) {
-        market.start(rank);
-        const Entry& entry = book.entries[rank];
+    for (EntryId id = 0; (id = market.takeNext()) != nobody;) {
+        market.start(id);
+        const Entry& entry = book.entries[id];
         const Nanos now = market.now();
         sale.runs.push_back({entry.bid, now, now + entry.length, book.bids[entry.bid].costAt(reserve)});
         sale.served[entry.bid] = true;
@@ -29,7 +36,7 @@ public:
     explicit Backlog(const Timetable& timetable) : m_book(timetable.book), m_free(capacity())
     {
         for (const Moment& arrival : std::span(timetable.arrivals).first(timetable.arrivals.size() - 1)) {
-            m_work += static_cast<double>(arrival.size) * static_cast<double>(m_book.entries[arrival.rank].length);
+            m_work += static_cast<double>(arrival.size) * static_cast<double>(m_book.entries[arrival.entry].length);
             if (m_grain == 0 || arrival.size % m_grain != 0)
                 m_grain = std::gcd(m_grain, arrival.size);
         }
@@ -72,12 +79,13 @@ void price(Stretch& stretch, const Book& book, double reserve, const std::vector
 {
     Market& market = stretch.market;
     for (std::size_t run = stretch.firstRun; run < stretch.endRun && market.advance();) {
-        for (Rank rank = 0; (rank = market.takeNext()) != nobody; ++run) {
-            const Entry& winner = book.entries[rank];
+        for (EntryId id = 0; (id = market.takeNext()) != nobody; ++run) {
+            progress.check();
+            const Entry& winner = book.entries[id];
             if (contested[run])
                 sale.runs[run].payment =
                     book.bids[winner.bid].costAt(market.criticalDensity(winner, reserve, progress));
-            market.start(rank);
+            market.start(id);
         }
     }
 }
@@ -87,7 +95,7 @@ void price(Stretch& stretch, const Book& book, double reserve, const std::vector
 Sale sellAtReserve(const Book& book, double reserve, const Progress& progress)
 {
     const Timetable timetable(book, reserve);
-    Sale sale{.served = std::vector<bool>(book.bids.size())};
+    Sale sale = emptySale(timetable);
     for (Market market(timetable); market.advance(); progress.check())
         grant(market, book, reserve, sale, [](const Entry&) {});
     return sale;
@@ -97,8 +105,9 @@ Sale sellOnline(const Book& book, double reserve, const Progress& progress)
 {
     const Timetable timetable(book, reserve);
     const std::size_t runsPerStretch = std::max<std::size_t>(timetable.arrivals.size() / 32, 100);
-    Sale sale{.served = std::vector<bool>(book.bids.size())};
+    Sale sale = emptySale(timetable);
     std::vector<bool> contested; // for each run: it may cost more than the reserve
+    progress.check();
     Backlog backlog(timetable);
     Market market(timetable);
     std::vector<Stretch> stretches{{market, 0}};

@@ -7,6 +7,7 @@ namespace {
 
 // A bid that is waiting or running.
 struct Contender {
+    const Entry* entry = nullptr;
     Rank rank = 0;
     Ticks size = 0;
     Nanos left = 0;                 // of its length
@@ -24,6 +25,7 @@ public:
           m_arrivals(meetingReserve(book, book.arrivals, terms.reserve)),
           m_sale{.served = std::vector<bool>(book.bids.size())}
     {
+        m_sale.runs.reserve(m_arrivals.size());
     }
 
     Sale run(const Progress& progress)
@@ -45,9 +47,10 @@ private:
             m_now = m_terms.roundFrom(m_arrivals[m_arrived].time);
         const std::ptrdiff_t known = std::ssize(m_contenders);
         for (; m_arrivals[m_arrived].time <= m_now; ++m_arrived) {
-            const Rank rank = m_arrivals[m_arrived].rank;
-            if (const Entry& entry = m_book.entries[rank]; entry.latestStart >= m_now)
-                m_contenders.push_back({rank, entry.size, entry.length, entry.latestStart});
+            const EntryId id = m_arrivals[m_arrived].entry;
+            if (const Entry& entry = m_book.entries[id]; entry.latestStart >= m_now)
+                m_contenders.push_back(
+                    {&entry, m_book.seating.seatOfEntry[id].rank, entry.size, entry.length, entry.latestStart});
         }
         std::ranges::sort(m_contenders.begin() + known, m_contenders.end(), {}, &Contender::rank);
         std::ranges::inplace_merge(m_contenders, m_contenders.begin() + known, {}, &Contender::rank);
@@ -81,7 +84,7 @@ private:
                 continue;
             }
             const auto beyond = std::ranges::upper_bound(losers, contender.size, {}, &Contender::shortfall);
-            contender.price = beyond == losers.begin() ? m_terms.reserve : m_book.entries[beyond[-1]->rank].density;
+            contender.price = beyond == losers.begin() ? m_terms.reserve : beyond[-1]->entry->density;
         }
     }
 
@@ -106,7 +109,7 @@ private:
 
     void serve(Contender& contender, Nanos duration)
     {
-        const std::size_t index = m_book.entries[contender.rank].bid;
+        const std::size_t index = contender.entry->bid;
         const Bid& bid = m_book.bids[index];
         if (!contender.run || m_sale.runs[*contender.run].to != m_now) {
             contender.run = m_sale.runs.size();

@@ -8,14 +8,21 @@
 
 namespace headroom::auction {
 
-// Sorts stably by a 64-bit key, a byte at a time: several times as fast as comparing, on a large book.
+// Sorts stably by an integer key that is not negative, a byte at a time: several times as fast as comparing, on a
+// large book.
 template <class Item, class Key>
 void radixSort(std::vector<Item>& items, Key keyOf, const Progress& progress)
 {
+    std::uint64_t varyingBits = 0;
+    for (const Item& item : items)
+        varyingBits |= keyOf(item) ^ keyOf(items.front());
+
     std::vector<Item> sorted(items.size());
     for (int shift = 0; shift < 64; shift += 8) {
         progress.check();
-        const auto byteOf = [&](const Item& item) { return (keyOf(item) >> shift) & 255; };
+        if (((varyingBits >> shift) & 255) == 0)
+            continue;
+        const auto byteOf = [&](const Item& item) { return (static_cast<std::uint64_t>(keyOf(item)) >> shift) & 255; };
         std::array<std::size_t, 256> place{};
         for (const Item& item : items)
             ++place[byteOf(item)];
@@ -24,6 +31,7 @@ void radixSort(std::vector<Item>& items, Key keyOf, const Progress& progress)
             sorted[place[byteOf(item)]++] = item;
         items.swap(sorted);
     }
+    progress.check();
 }
 
 } // namespace headroom::auction

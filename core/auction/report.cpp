@@ -63,13 +63,15 @@ void addAwards(const Subject& subject, QJsonObject& json)
     const std::vector<std::optional<Award>> awards = awardsOf(subject.analysis.bids, sale);
     QJsonArray served;
     QJsonArray unfinished;
-    for (std::size_t bid = 0; bid < awards.size(); ++bid)
+    for (std::size_t bid = 0; bid < awards.size(); ++bid) {
+        subject.progress.check();
         if (const std::optional<Award>& award = awards[bid])
             (sale.served[bid] ? served : unfinished)
                 .append(QJsonObject{{"end_s", toSeconds(award->end)},
                                     {"id", subject.problem.log.jobs[bid].id},
                                     {"payment", award->payment},
                                     {"start_s", toSeconds(award->start)}});
+    }
     json["awards"] = served;
     json["unfinished"] = unfinished;
 }
@@ -88,6 +90,12 @@ QStringList risksOf(const Subject& subject)
     return risks;
 }
 
+// None was given, and no running cost is known to stand in for it.
+bool lacksReserve(const Subject& subject)
+{
+    return !subject.problem.settings.reserve && subject.analysis.terms.reserve == 0;
+}
+
 void addTuning(const Subject& subject, Report& report)
 {
     const Tuning& tuning = *subject.analysis.tuning;
@@ -99,6 +107,12 @@ void addTuning(const Subject& subject, Report& report)
                                         {"present", totalsJson(sweep.secondHalf[tuning.current])}};
     if (sweep.best == tuning.current)
         return;
+    if (lacksReserve(subject))
+        report.headline +=
+            ' ' + tr("No reserve is set: at %1, the later half of the bids would bring %2 in place of %3.")
+                      .arg(display(best, subject.price()),
+                           display(sweep.secondHalf[sweep.best].revenue, subject.money()),
+                           display(sweep.secondHalf[tuning.current].revenue, subject.money()));
     report.proposals.push_back(
         {.key = "tuned-reserve",
          .label = tr("Set the reserve to %1").arg(display(best, subject.price())),
@@ -110,9 +124,9 @@ void addTuning(const Subject& subject, Report& report)
 
 } // namespace
 
-Report answerOf(const Problem& problem, const Analysis& analysis, bool detail)
+Report answerOf(const Problem& problem, const Analysis& analysis, bool detail, const Progress& progress)
 {
-    const Subject subject{problem, analysis};
+    const Subject subject{problem, analysis, progress};
     const Replay& replay = analysis.chosen();
     const std::vector<Measure> measures = headMeasures(subject);
     Report report{.title = tr("Auction"),
@@ -122,7 +136,7 @@ Report answerOf(const Problem& problem, const Analysis& analysis, bool detail)
                   .risks = risksOf(subject),
                   .json = totalsJson(replay.totals)};
 
-    if (!problem.settings.reserve && analysis.terms.reserve == 0)
+    if (lacksReserve(subject))
         report.notices << tr("There is no reserve (auction.reserve), so a bid that meets no competition pays nothing.");
 
     QJsonObject ranges;
@@ -147,7 +161,7 @@ Report answerOf(const Problem& problem, const Analysis& analysis, bool detail)
 Report reportOf(const Problem& problem, const Analysis& analysis, bool detail, const Progress& progress)
 {
     const Subject subject{problem, analysis, progress};
-    Report report = answerOf(problem, analysis, detail);
+    Report report = answerOf(problem, analysis, detail, progress);
     report.sections = {mechanismSection(subject)};
     addTimeSection(subject, report);
     report.sections.push_back(reserveSection(subject));

@@ -6,7 +6,7 @@
 namespace headroom::auction {
 
 // The headline, figures, notices and JSON; with `detail`, the JSON lists every award.
-Report answerOf(const Problem& problem, const Analysis& analysis, bool detail);
+Report answerOf(const Problem& problem, const Analysis& analysis, bool detail, const Progress& progress);
 
 // Also the sections and the tuned reserve, of an analysis whose mechanisms were compared.
 Report reportOf(const Problem& problem, const Analysis& analysis, bool detail, const Progress& progress);

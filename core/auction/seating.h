@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/progress.h"
+
 #include <cstdint>
 #include <limits>
 #include <vector>
@@ -10,7 +12,24 @@ namespace headroom::auction {
 using Ticks = std::int32_t;
 // A bid's place in the order in which the mechanism looks at bids; 0 is the first.
 using Rank = std::uint32_t;
-constexpr Rank nobody = std::numeric_limits<Rank>::max();
+
+// Into the entries of a book.
+using EntryId = std::uint32_t;
+constexpr EntryId nobody = std::numeric_limits<EntryId>::max();
+
+// A rank in the upper half and its entry in the lower: the least of several tickets names the first of their bids.
+using Ticket = std::uint64_t;
+constexpr Ticket noTicket = std::numeric_limits<Ticket>::max();
+
+constexpr Ticket ticketOf(Rank rank, EntryId entry)
+{
+    return Ticket{rank} << 32 | entry;
+}
+
+constexpr EntryId holderOf(Ticket ticket)
+{
+    return static_cast<EntryId>(ticket);
+}
 
 // Gives each bid of a book a seat, in rows by size and by rank within a row. A row holds one size, unless the book has
 // more sizes than there are rows, and ends in a seat for `nobody`.
@@ -20,6 +39,7 @@ struct Seating {
     struct Seat {
         std::uint32_t number = 0;
         std::uint32_t row = 0;
+        Rank rank = 0;
     };
     struct Row {
         Ticks smallest = 0;
@@ -28,11 +48,11 @@ struct Seating {
     };
 
     std::vector<Row> rows; // by size
-    std::vector<Seat> seatOfRank;
-    std::vector<Rank> rankInSeat;
+    std::vector<Seat> seatOfEntry;
+    std::vector<Ticket> ticketInSeat;
     std::vector<Ticks> sizeInSeat;
 };
 
-Seating seatBids(const std::vector<Ticks>& sizeOfRank);
+Seating seatBids(const std::vector<Ticks>& sizeOfEntry, const std::vector<EntryId>& ranking, const Progress& progress);
 
 } // namespace headroom::auction

@@ -63,9 +63,8 @@ void addTimeSection(const Subject& subject, Report& report)
     Chart revenue{.title = subject.titled(tr("Revenue so far")), .x = time, .y = {tr("Revenue"), subject.money()}};
     Timeline shown;
     for (const Mechanism mechanism : mechanisms) {
-        subject.progress.check();
-        const Timeline timeline =
-            timelineOf(pool, levelsOf(analysis.of(mechanism).sale, analysis.bids), period, chartStretches);
+        const Timeline timeline = timelineOf(
+            pool, levelsOf(analysis.of(mechanism).sale, analysis.bids, subject.progress), period, chartStretches);
         revenue.layers.push_back(revenueSoFar(subject, timeline, mechanism));
         if (mechanism == analysis.mechanism)
             shown = timeline;

@@ -4,7 +4,7 @@
 
 namespace headroom::auction {
 
-Totals totalsOf(const Book& book, const Sale& sale)
+Totals totalsOf(const Book& book, const Sale& sale, const Progress& progress)
 {
     Totals totals;
     for (const Run& run : sale.runs) {
@@ -27,7 +27,7 @@ Totals totalsOf(const Book& book, const Sale& sale)
         totals.utilization = std::min(1.0, totals.unitHours / pool.unitHours(periodOf(book.bids, sale)));
     }
     if (!pool.fleet.empty())
-        totals.energyKwh = fleetKwh(pool, levelsOf(sale, book.bids));
+        totals.energyKwh = fleetKwh(pool, levelsOf(sale, book.bids, progress), progress);
     if (totals.energyKwh && pool.perKwh)
         totals.cost = *totals.energyKwh * *pool.perKwh;
     else if (pool.runningCost)

@@ -21,7 +21,7 @@ struct Totals {
     double revenuePerServed() const { return served > 0 ? (revenue - unfinishedRevenue) / served : 0; }
 };
 
-Totals totalsOf(const Book& book, const Sale& sale);
+Totals totalsOf(const Book& book, const Sale& sale, const Progress& progress = {});
 
 // From the first arrival to the last arrival or end of a run.
 TimeRange periodOf(std::span<const Bid> bids, const Sale& sale);

@@ -24,13 +24,14 @@ double postable(double price, Rounding rounding)
 std::vector<double> candidateReserves(const Book& book, double current)
 {
     double total = 0;
-    for (const Entry& entry : book.entries)
-        total += book.bids[entry.bid].value;
+    for (const EntryId id : book.ranking)
+        total += book.bids[book.entries[id].bid].value;
 
     std::vector<double> reserves{0, current};
     double above = 0;
     int cuts = 0;
-    for (const Entry& entry : book.entries) {
+    for (const EntryId id : book.ranking) {
+        const Entry& entry = book.entries[id];
         above += book.bids[entry.bid].value;
         for (; cuts < candidateCount && above >= total * ((cuts + 1.0) / candidateCount); ++cuts)
             reserves.push_back(postable(entry.density, Rounding::Down));
@@ -46,7 +47,7 @@ std::vector<double> candidateReserves(const Book& book, double current)
 double breakEvenPrice(const Book& book, double least, const Progress& progress)
 {
     for (double price = least;;) {
-        const Totals totals = totalsOf(book, sellAtReserve(book, price, progress));
+        const Totals totals = totalsOf(book, sellAtReserve(book, price, progress), progress);
         const double unitCost = totals.unitHours > 0 ? totals.cost.value_or(0) / totals.unitHours : 0;
         if (comparable(unitCost) <= comparable(price))
             return price;
@@ -67,26 +68,29 @@ std::optional<Tuning> tuneReserve(const Book& book, Terms terms, const Progress&
         return {};
     const std::size_t cut = std::ranges::lower_bound(book.bids, middle->time, {}, &Bid::arrival) - book.bids.begin();
 
-    std::array<Book, 2 * mechanisms.size()> books; // the two halves for each mechanism
-    parallelFor(books.size(), [&](std::size_t index) {
-        const auto half = index % 2 == 0 ? book.bids.first(cut) : book.bids.subspan(cut);
-        books[index] = makeBook(half, *book.pool, mechanisms[index / 2], progress);
-    });
-    Tuning tuning{.reserves = candidateReserves(books.front(), terms.reserve), .split = middle->time};
-    tuning.current = std::ranges::find(tuning.reserves, terms.reserve) - tuning.reserves.begin();
-
-    for (ReserveSweep& sweep : tuning.sweeps) {
-        sweep.firstHalf.resize(tuning.reserves.size());
-        sweep.secondHalf.resize(tuning.reserves.size());
-    }
-    const auto replay = [&](std::size_t task) {
-        const std::size_t index = task % books.size();
-        const std::size_t candidate = task / books.size();
-        const Sale sale = sell(books[index], {tuning.reserves[candidate], terms.interval}, progress.silent());
-        ReserveSweep& sweep = tuning.sweeps[index / 2];
-        (index % 2 == 0 ? sweep.firstHalf : sweep.secondHalf)[candidate] = totalsOf(books[index], sale);
+    Tuning tuning{.split = middle->time};
+    // A book is large, so there is one at a time.
+    const auto sweepHalf = [&](Book half, std::vector<Totals> ReserveSweep::* into, const Progress& part) {
+        if (tuning.reserves.empty())
+            tuning.reserves = candidateReserves(half, terms.reserve);
+        for (std::size_t index = 0; index < mechanisms.size(); ++index) {
+            setMechanism(half, mechanisms[index], part);
+            std::vector<Totals>& totals = tuning.sweeps[index].*into;
+            totals.resize(tuning.reserves.size());
+            const auto replay = [&](std::size_t candidate) {
+                const Sale sale = sell(half, {tuning.reserves[candidate], terms.interval}, part.silent());
+                totals[candidate] = totalsOf(half, sale, part);
+            };
+            parallelFor(totals.size(), replay, part.part(index / 3.0, (index + 1) / 3.0));
+        }
     };
-    parallelFor(books.size() * tuning.reserves.size(), replay, progress);
+    const auto bookOf = [&](std::span<const Bid> bids) {
+        return makeBook(bids, *book.pool, Mechanism::Online, progress);
+    };
+    sweepHalf(bookOf(book.bids.first(cut)), &ReserveSweep::firstHalf, progress.part(0, 0.5));
+    sweepHalf(bookOf(book.bids.subspan(cut)), &ReserveSweep::secondHalf, progress.part(0.5, 1));
+
+    tuning.current = std::ranges::find(tuning.reserves, terms.reserve) - tuning.reserves.begin();
     for (ReserveSweep& sweep : tuning.sweeps)
         sweep.best = std::ranges::max_element(sweep.firstHalf, {}, &Totals::gain) - sweep.firstHalf.begin();
     return tuning;

@@ -1,5 +1,7 @@
 #include "core/auction/usage.h"
 
+#include <queue>
+
 namespace headroom::auction {
 namespace {
 
@@ -7,33 +9,34 @@ constexpr double serverSlack = 1e-7; // a load this small is left over from roun
 
 } // namespace
 
-std::vector<Level> levelsOf(const Sale& sale, std::span<const Bid> bids)
+std::vector<Level> levelsOf(const Sale& sale, std::span<const Bid> bids, const Progress& progress)
 {
-    std::vector<const Run*> byEnd;
-    byEnd.reserve(sale.runs.size());
-    for (const Run& run : sale.runs)
-        byEnd.push_back(&run);
-    std::ranges::stable_sort(byEnd, {}, &Run::to);
-
     std::vector<Level> levels;
+    levels.reserve(2 * sale.runs.size());
     Level level;
     const auto add = [&](const Run& run, double sign) {
         level.units += sign * bids[run.bid].size;
         level.revenuePerHour += sign * run.payment / toHours(run.to - run.from);
     };
-    for (std::size_t started = 0, ended = 0; ended < byEnd.size(); levels.push_back(level)) {
-        level.from = std::min(byEnd[ended]->to, started < sale.runs.size() ? sale.runs[started].from : never);
-        for (; ended < byEnd.size() && byEnd[ended]->to == level.from; ++ended)
-            add(*byEnd[ended], -1);
-        if (started == ended) // sheds the rounding of the sums
+    using End = std::pair<Nanos, std::size_t>; // and its run
+    std::priority_queue<End, std::vector<End>, std::greater<>> running;
+    for (std::size_t next = 0; next < sale.runs.size() || !running.empty(); levels.push_back(level)) {
+        progress.check();
+        level.from = std::min(running.empty() ? never : running.top().first,
+                              next < sale.runs.size() ? sale.runs[next].from : never);
+        for (; !running.empty() && running.top().first == level.from; running.pop())
+            add(sale.runs[running.top().second], -1);
+        if (running.empty()) // sheds the rounding of the sums
             level = {.from = level.from};
-        for (; started < sale.runs.size() && sale.runs[started].from == level.from; ++started)
-            add(sale.runs[started], 1);
+        for (; next < sale.runs.size() && sale.runs[next].from == level.from; ++next) {
+            add(sale.runs[next], 1);
+            running.emplace(sale.runs[next].to, next);
+        }
     }
     return levels;
 }
 
-double fleetKwh(const Pool& pool, std::span<const Level> levels)
+double fleetKwh(const Pool& pool, std::span<const Level> levels, const Progress& progress)
 {
     double kwh = 0;
     std::vector<double> awake(pool.fleet.size());
@@ -53,6 +56,7 @@ double fleetKwh(const Pool& pool, std::span<const Level> levels)
 
     std::size_t step = 0;
     for (std::size_t level = 0; level + 1 < levels.size(); ++level) {
+        progress.check();
         const auto stepEnd = [&] { return step + 1 < pool.steps.size() ? pool.steps[step + 1].from : never; };
         for (Nanos from = levels[level].from; from < levels[level + 1].from;) {
             while (stepEnd() <= from)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/auction/pool.h"
+#include "core/base/progress.h"
 
 #include <span>
 
@@ -13,11 +14,11 @@ struct Level {
     double revenuePerHour = 0; // a run's payment counts evenly over its time
 };
 
-std::vector<Level> levelsOf(const Sale& sale, std::span<const Bid> bids);
+std::vector<Level> levelsOf(const Sale& sale, std::span<const Bid> bids, const Progress& progress = {});
 
 // The energy that the pool's fleet draws beyond standby to carry these levels, with the VMs packed onto the fewest
 // servers of each class in turn, and each waking counted.
-double fleetKwh(const Pool& pool, std::span<const Level> levels);
+double fleetKwh(const Pool& pool, std::span<const Level> levels, const Progress& progress);
 
 // A sale in equal stretches of a period.
 struct Timeline {

@@ -3,9 +3,9 @@
 namespace headroom::auction {
 
 WaitingList::WaitingList(const Seating& seating)
-    : m_seating(&seating), m_taken(seating.rankInSeat.size() / 64 + 1), m_takenWords(m_taken.size() / 64 + 1)
+    : m_seating(&seating), m_taken(seating.ticketInSeat.size() / 64 + 1), m_takenWords(m_taken.size() / 64 + 1)
 {
-    m_front.heads.fill(nobody);
+    m_front.heads.fill(noTicket);
     for (const Seating::Row& row : seating.rows)
         flip(row.lastSeat);
 }
@@ -25,12 +25,12 @@ void WaitingList::undo()
     m_isMarked = false;
 }
 
-Rank WaitingList::firstInRow(int row, Ticks room) const
+Ticket WaitingList::firstInRow(int row, Ticks room) const
 {
-    std::size_t seat = m_seating->seatOfRank[m_front.heads[row]].number;
+    std::size_t seat = m_seating->seatOfEntry[holderOf(m_front.heads[row])].number;
     while (m_seating->sizeInSeat[seat] > room)
         seat = nextTaken(seat);
-    return m_seating->rankInSeat[seat];
+    return m_seating->ticketInSeat[seat];
 }
 
 } // namespace headroom::auction

@@ -16,37 +16,37 @@ public:
 
     bool isEmpty() const { return m_front.takenRows == 0; }
 
-    Rank firstThatFits(Ticks room) const
+    EntryId firstThatFits(Ticks room) const
     {
-        Rank first = nobody;
+        Ticket first = noTicket;
         for (std::uint64_t left = m_front.takenRows; left != 0; left &= left - 1) {
             const int row = std::countr_zero(left);
             if (m_seating->rows[row].smallest > room)
                 break;
             first = std::min(first, m_seating->rows[row].largest <= room ? m_front.heads[row] : firstInRow(row, room));
         }
-        return first;
+        return holderOf(first);
     }
 
     // The bid must not be waiting.
-    void add(Rank rank)
+    void add(EntryId entry)
     {
-        const auto [seat, row] = m_seating->seatOfRank[rank];
+        const auto [seat, row, rank] = m_seating->seatOfEntry[entry];
         change(seat);
-        m_front.heads[row] = std::min(m_front.heads[row], rank);
+        m_front.heads[row] = std::min(m_front.heads[row], ticketOf(rank, entry));
         m_front.takenRows |= bit(row);
     }
 
     // Does nothing if the bid is not waiting.
-    void remove(Rank rank)
+    void remove(EntryId entry)
     {
-        const auto [seat, row] = m_seating->seatOfRank[rank];
+        const auto [seat, row, rank] = m_seating->seatOfEntry[entry];
         if ((m_taken[seat / 64] & bit(seat)) == 0)
             return;
         change(seat);
-        if (m_front.heads[row] == rank) {
-            m_front.heads[row] = m_seating->rankInSeat[nextTaken(seat)];
-            m_front.takenRows ^= m_front.heads[row] == nobody ? bit(row) : 0;
+        if (holderOf(m_front.heads[row]) == entry) {
+            m_front.heads[row] = m_seating->ticketInSeat[nextTaken(seat)];
+            m_front.takenRows ^= m_front.heads[row] == noTicket ? bit(row) : 0;
         }
     }
 
@@ -84,11 +84,11 @@ private:
         return word * 64 + std::countr_zero(m_taken[word]);
     }
 
-    Rank firstInRow(int row, Ticks room) const;
+    Ticket firstInRow(int row, Ticks room) const;
 
     struct Front {
         std::uint64_t takenRows = 0;
-        std::array<Rank, Seating::mostRows> heads{}; // the best rank that waits in each row
+        std::array<Ticket, Seating::mostRows> heads{}; // the first that waits in each row
     };
 
     const Seating* m_seating;

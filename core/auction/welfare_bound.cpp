@@ -42,6 +42,7 @@ std::vector<Nanos> slotBounds(const Book& book, const Progress& progress)
     radixSort(edges, [](const auto& edge) { return edge.first + horizon; }, progress);
 
     std::vector<Nanos> times;
+    times.reserve(edges.size());
     std::size_t shares = 0;
     std::ptrdiff_t open = 0;
     for (const auto& [time, change] : edges) {
@@ -63,12 +64,14 @@ Relaxation relax(const Book& book, const Progress& progress)
 {
     const std::vector<Nanos> bounds = slotBounds(book, progress);
     Relaxation relaxation;
+    progress.check();
     for (std::size_t slot = 0; slot + 1 < bounds.size(); ++slot)
         relaxation.capacities.push_back(book.pool->unitHours({bounds[slot], bounds[slot + 1]}));
+    relaxation.claims.reserve(book.arrivals.size());
     std::size_t firstSlot = 0;
     for (const Moment& arrival : book.arrivals) {
         progress.check();
-        const Bid& bid = book.bids[book.entries[arrival.rank].bid];
+        const Bid& bid = book.bids[book.entries[arrival.entry].bid];
         while (bounds[firstSlot + 1] <= bid.arrival)
             ++firstSlot;
         const std::size_t firstShare = relaxation.shares.size();

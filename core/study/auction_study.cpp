@@ -78,9 +78,9 @@ Report runAuction(const StudyRun& run)
     const double answered = run.depth == Depth::Answer ? 1 : 0.3;
     auction::Analysis analysis = auction::analyse(problem, run.progress.part(0.2, answered, tr("Replaying bids")));
     if (run.depth == Depth::Answer)
-        return withNotices(auction::answerOf(problem, analysis, run.detail));
+        return withNotices(auction::answerOf(problem, analysis, run.detail, run.progress));
     if (run.preview)
-        run.preview(withNotices(auction::answerOf(problem, analysis, false)));
+        run.preview(withNotices(auction::answerOf(problem, analysis, false, run.progress)));
     auction::compareMechanisms(problem, analysis, run.progress.part(answered, 1));
     return withNotices(auction::reportOf(problem, analysis, run.detail, run.progress));
 }

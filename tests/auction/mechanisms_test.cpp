@@ -129,6 +129,24 @@ private slots:
         QVERIFY(startsOf(busy, sellCase(busy, Mechanism::Online)) == plainStarts(busy));
     }
 
+    void aBookRanksCloseDensitiesUnderEachMechanismInTurn()
+    {
+        Case close = overload(500, quarterHour);
+        Random random(1);
+        for (Bid& bid : close.bids)
+            bid.value = bid.unitHours() * (1 + 1e-9 * static_cast<double>(random.below(5000)));
+        Book book = makeBook(close.bids, close.pool, Mechanism::FixedPrice);
+        for (const Mechanism mechanism : {Mechanism::Periodic, Mechanism::Online, Mechanism::FixedPrice}) {
+            setMechanism(book, mechanism, {});
+            const auto isRankedBy = [&](auto key) { return std::ranges::is_sorted(book.ranking, {}, key); };
+            QVERIFY(mechanism == Mechanism::FixedPrice ? isRankedBy(std::identity()) : isRankedBy([&](EntryId id) {
+                return -book.entries[id].density;
+            }));
+            QVERIFY(startsOf(close, sell(book, {})) ==
+                    startsOf(close, sell(makeBook(close.bids, close.pool, mechanism), {})));
+        }
+    }
+
     void paymentsDoNotDependOnThreads()
     {
         const Case busy = overload(3000, 10 * hour);

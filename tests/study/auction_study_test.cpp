@@ -66,6 +66,15 @@ class AuctionStudyTest : public QObject {
     test::Scratch m_scratch;
 
 private slots:
+    void withoutAReserveTheHeadlineSaysWhatOneWouldBring()
+    {
+        const QByteArray uncontested = bidHeader + "a,0,3600,3600,1,2\nb,7200,3600,10800,1,3\n";
+        const QString headline = runBids(uncontested).headline;
+        QVERIFY2(headline.endsWith("at 2 per unit-h, the later half of the bids would bring 2.00 in place of 0."),
+                 qPrintable(headline));
+        QVERIFY(!runBids(uncontested, {"auction.reserve=0"}).headline.contains("reserve"));
+    }
+
     void givesEachBidItsReason()
     {
         const Report report =
