@@ -43,7 +43,7 @@ void addToMeans(NodeMeans& means, const NodeScore& scored)
 
 Evaluation evaluate(const Fleet& fleet, const HealthSettings& settings, Keep keep, const Progress& progress)
 {
-    Scorer scorer(fleet, settings);
+    Scorer scorer(fleet, settings, progress);
     AnomalyDetector anomalies(fleet, settings);
     StragglerDetector stragglers(fleet, settings, scorer.similar());
     Evaluation result;
@@ -60,7 +60,9 @@ Evaluation evaluate(const Fleet& fleet, const HealthSettings& settings, Keep kee
         scorer.score(round);
         progress.check();
         anomalies.watch(round.timeS, scorer.comparisons(), scorer.scores());
+        progress.check();
         stragglers.watch(round.timeS, scorer.comparisons());
+        progress.check();
         for (const NodeScore& scored : scorer.scores())
             addToMeans(result.nodes[scored.node], scored);
         if (keep == Keep::Findings)

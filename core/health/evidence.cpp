@@ -1,5 +1,7 @@
 #include "core/health/evidence.h"
 
+#include "core/report/phrases.h"
+
 namespace headroom::health {
 namespace {
 
@@ -140,10 +142,14 @@ QStringList evidenceNotices(const Fleet& fleet, const Evaluation& evaluation, co
 {
     QStringList strangers;
     QStringList unmeasured;
+    QStringList partlyRecorded;
     for (std::size_t i = 0; i < fleet.classes.size(); ++i) {
         const NodeClass& nodeClass = fleet.classes[i];
         if (!nodeClass.name.isEmpty() && !nodeClass.described)
             strangers << nodeClass.name;
+        if (nodeClass.unrecorded() > 0)
+            partlyRecorded << tr("%1 of the %2 of class %3")
+                                  .arg(QString::number(nodeClass.nodes), serversText(nodeClass.owned), nodeClass.name);
         if (fleet.classes.size() > 1 && !known(evaluation.speeds[i]))
             unmeasured << (nodeClass.name.isEmpty() ? tr("nodes without a class") : nodeClass.name);
     }
@@ -151,6 +157,9 @@ QStringList evidenceNotices(const Fleet& fleet, const Evaluation& evaluation, co
     QStringList notices = mismatchNotices(fleet);
     if (!strangers.isEmpty())
         notices << tr("The telemetry names server classes that the scenario lacks: %1.").arg(listed(strangers));
+    if (!partlyRecorded.isEmpty())
+        notices << tr("The telemetry covers %1. The figures leave out the others, and derating takes them to be alike.")
+                       .arg(listed(partlyRecorded));
     if (fleet.nodesFromTasks)
         notices << tr("There is no node telemetry, so what the recorded tasks leave counts as free. Any other work "
                       "on these nodes is not seen.");

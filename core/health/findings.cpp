@@ -12,7 +12,7 @@ void simulate(Findings& found, const HealthSettings& settings, const Progress& p
     found.replayObstacle = replayObstacle(found.fleet, records);
     if (!found.replayObstacle.isEmpty())
         return;
-    const ReplayInput input = makeReplayInput(found.fleet, found.evaluation, records, found.demand, settings);
+    const ReplayInput input = makeReplayInput(found.fleet, found.evaluation, records, found.demand, settings, progress);
     Replays& replays = found.replays.emplace();
     const auto run = [&](std::size_t i) {
         (i == 0 ? replays.fair : replays.scores) =

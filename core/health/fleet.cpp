@@ -49,7 +49,8 @@ NodeClass classNamed(const QString& name, const Scenario& scenario)
     const auto found = std::ranges::find(scenario.serverClasses, name, &ServerClass::name);
     if (found == scenario.serverClasses.end())
         return {.name = name};
-    return {.name = name, .spec = found->health, .described = true};
+    return {
+        .name = name, .spec = found->health, .described = true, .owned = static_cast<Index>(found->count.value_or(0))};
 }
 
 struct HostPattern {

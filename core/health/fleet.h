@@ -16,6 +16,9 @@ struct NodeClass {
     HealthSpec spec; // empty if the scenario has no such class
     bool described = false;
     Index nodes = 0;
+    Index owned = 0; // as the scenario counts them; 0 if it does not
+
+    Index unrecorded() const { return owned - std::min(owned, nodes); }
 };
 
 struct Node {

@@ -32,6 +32,7 @@ void Profile::add(int bin, const Vote& vote, Index round)
     into.round = round;
     if (into.votes.size() < room) {
         m_newGround = m_newGround || !known(into.typical[Signal::Rate]);
+        into.votes.reserve(votesInBin);
         into.votes.push_back(vote);
     } else if (into.votesInRound <= room) {
         into.votes[into.oldest] = vote;
@@ -52,12 +53,13 @@ void Profile::refresh(double phaseShare, bool now)
     m_newVotes = 0;
     m_newGround = false;
 
+    KnownValues scratch(std::max(progressBins * votesInBin, votesWithoutProgress));
     const auto learn = [&](float Vote::* use, std::initializer_list<Signal> ofSignals) {
-        std::vector<Phase> phases = phasesOf(use, phaseShare);
+        std::vector<Phase> phases = phasesOf(use, phaseShare, scratch);
         phases.push_back({noProgressBin, noProgressBin + 1});
         for (const Phase& phase : phases)
             for (const Signal signal : ofSignals)
-                findTypical(signal, phase);
+                findTypical(signal, phase, scratch);
     };
     learn(&Vote::cpuUse, {Signal::Rate, Signal::Ipc, Signal::Misses, Signal::Switches});
     learn(&Vote::memoryUse, {Signal::Faults});
@@ -77,20 +79,19 @@ double Profile::remainingS(double progressPct) const
     return seconds;
 }
 
-std::vector<Phase> Profile::phasesOf(float Vote::* use, double share)
+std::vector<Phase> Profile::phasesOf(float Vote::* use, double share, KnownValues& scratch) const
 {
     OverProgress medians;
     for (int bin = 0; bin < progressBins; ++bin) {
-        m_values.clear();
+        scratch.clear();
         for (const Vote& vote : m_bins[bin].votes)
-            if (known(vote.*use))
-                m_values.push_back(vote.*use);
-        medians[bin] = median(m_values);
+            scratch.add(vote.*use);
+        medians[bin] = scratch.median();
     }
     return findPhases(medians, share);
 }
 
-void Profile::findTypical(Signal signal, Phase phase)
+void Profile::findTypical(Signal signal, Phase phase, KnownValues& scratch)
 {
     // Nothing is known of the progress that no task has reached yet.
     int reached = std::max(phase.end, progressBins);
@@ -100,30 +101,32 @@ void Profile::findTypical(Signal signal, Phase phase)
     while (voted.first < voted.end && m_bins[voted.first].votes.empty())
         ++voted.first;
     for (int bin = phase.first; bin < phase.end; ++bin)
-        m_bins[bin].typical[signal] = bin < reached ? medianAround(signal, std::max(bin, voted.first), voted) : unknown;
+        m_bins[bin].typical[signal] =
+            bin < reached ? medianAround(signal, std::max(bin, voted.first), voted, scratch) : unknown;
 }
 
 // From the nearest bins of the phase that hold enough votes.
-float Profile::medianAround(Signal signal, int bin, Phase within)
+float Profile::medianAround(Signal signal, int bin, Phase within, KnownValues& scratch) const
 {
-    m_values.clear();
+    scratch.clear();
     NodeTally nodes;
     const auto gather = [&](int from) {
         if (from < within.first || from >= within.end)
             return;
-        for (const Vote& vote : m_bins[from].votes)
-            if (known(vote.signal[signal])) {
-                m_values.push_back(vote.signal[signal]);
-                nodes.add(vote.node);
-            }
+        const std::vector<Vote>& votes = m_bins[from].votes;
+        for (const Vote& vote : votes)
+            scratch.add(vote.signal[signal]);
+        for (auto vote = votes.begin(); vote != votes.end() && !nodes.enough(); ++vote)
+            if (known(vote->signal[signal]))
+                nodes.add(vote->node);
     };
     gather(bin);
     const int widest = std::max(bin - within.first, within.end - 1 - bin);
-    for (int radius = 1; radius <= widest && (m_values.size() < wantedVotes || !nodes.enough()); ++radius) {
+    for (int radius = 1; radius <= widest && (scratch.size() < wantedVotes || !nodes.enough()); ++radius) {
         gather(bin - radius);
         gather(bin + radius);
     }
-    return nodes.enough() ? static_cast<float>(median(m_values)) : unknown;
+    return nodes.enough() ? static_cast<float>(scratch.median()) : unknown;
 }
 
 void Profile::findTolerated()

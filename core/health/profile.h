@@ -2,6 +2,7 @@
 
 #include "core/base/random.h"
 #include "core/health/fleet.h"
+#include "core/health/known_values.h"
 #include "core/health/phases.h"
 
 namespace headroom::health {
@@ -53,13 +54,12 @@ private:
         Index votesInRound = 0;
     };
 
-    std::vector<Phase> phasesOf(float Vote::* use, double share);
-    void findTypical(Signal signal, Phase phase);
-    float medianAround(Signal signal, int bin, Phase within);
+    std::vector<Phase> phasesOf(float Vote::* use, double share, KnownValues& scratch) const;
+    void findTypical(Signal signal, Phase phase, KnownValues& scratch);
+    float medianAround(Signal signal, int bin, Phase within, KnownValues& scratch) const;
     void findTolerated();
 
     std::vector<Bin> m_bins{progressBins + 1};
-    std::vector<double> m_values; // scratch
     Random m_random{0};
     std::size_t m_votes = 0;
     std::size_t m_newVotes = 0;

@@ -121,7 +121,8 @@ QString replayObstacle(const Fleet& fleet, const std::vector<TaskRecord>& record
 }
 
 ReplayInput makeReplayInput(const Fleet& fleet, const Evaluation& evaluation, const std::vector<TaskRecord>& records,
-                            const std::vector<DemandEstimate>& demand, const HealthSettings& settings)
+                            const std::vector<DemandEstimate>& demand, const HealthSettings& settings,
+                            const Progress& progress)
 {
     ReplayInput input{.nodes = recordedNodes(fleet, evaluation), .tickS = medianSamplingStepS(fleet)};
     for (const DemandEstimate& estimate : demand)
@@ -130,6 +131,7 @@ ReplayInput makeReplayInput(const Fleet& fleet, const Evaluation& evaluation, co
     for (Index task = 0; task < records.size(); ++task)
         if (isReplayed(fleet.tasks[task], records[task]))
             replayed.push_back(task);
+    progress.check();
     calibrate(input, replayed, fleet, evaluation, records);
     const PerResource<double> meanTask = meanNeed(demand);
     for (ReplayNode& node : input.nodes)
@@ -141,6 +143,7 @@ ReplayInput makeReplayInput(const Fleet& fleet, const Evaluation& evaluation, co
             !metOutage(records[straggler.task], node))
             firstPace[straggler.task] = std::clamp(straggler.pace / node.pace, leastPace, 1.0);
     for (const Index index : replayed) {
+        progress.check();
         const TaskRecord& record = records[index];
         ReplayTask task{evaluation.kindOfTask[index], record.firstS, record.firstPct, record.lastPct};
         task.firstPace = firstPace[index];

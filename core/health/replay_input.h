@@ -50,6 +50,7 @@ QString replayObstacle(const Fleet& fleet, const std::vector<TaskRecord>& record
 
 // The tasks that have a logic and made progress, each over the stretch of its progress that was recorded.
 ReplayInput makeReplayInput(const Fleet& fleet, const Evaluation& evaluation, const std::vector<TaskRecord>& records,
-                            const std::vector<DemandEstimate>& demand, const HealthSettings& settings);
+                            const std::vector<DemandEstimate>& demand, const HealthSettings& settings,
+                            const Progress& progress = {});
 
 } // namespace headroom::health

@@ -12,10 +12,11 @@ QJsonValue jsonNumber(double number)
     return std::isfinite(number) ? QJsonValue(number) : QJsonValue();
 }
 
-QJsonArray nodesJson(const Findings& found)
+QJsonArray nodesJson(const Findings& found, const Progress& progress)
 {
     QJsonArray nodes;
     for (Index index = 0; index < found.fleet.nodes.size(); ++index) {
+        progress.check();
         const Node& node = found.fleet.nodes[index];
         const NodeMeans& means = found.evaluation.nodes[index];
         const auto byResource = [&](Mean ResourceMeans::* part) {
@@ -48,7 +49,7 @@ QJsonObject replayJson(const ReplayResult& result)
             {"backups", static_cast<double>(result.backups)}};
 }
 
-QJsonObject findingsJson(const Findings& found)
+QJsonObject findingsJson(const Findings& found, const Progress& progress)
 {
     const Fleet& fleet = found.fleet;
     QJsonArray anomalies;
@@ -59,12 +60,14 @@ QJsonObject findingsJson(const Findings& found)
                                      {"ended_s", jsonNumber(anomaly.endedS.value_or(unknown))},
                                      {"pace", jsonNumber(anomaly.pace.value())}});
     QJsonArray stragglers;
-    for (const Straggler& straggler : found.evaluation.stragglers)
+    for (const Straggler& straggler : found.evaluation.stragglers) {
+        progress.check();
         stragglers.append(QJsonObject{{"task", fleet.tasks[straggler.task].name},
                                       {"node", fleet.nodes[fleet.tasks[straggler.task].node].name},
                                       {"detected_s", straggler.detectedS},
                                       {"pace", jsonNumber(straggler.pace)},
                                       {"backup", straggler.backup}});
+    }
     QJsonArray classes;
     for (std::size_t i = 0; i < fleet.classes.size(); ++i)
         classes.append(QJsonObject{{"name", fleet.classes[i].name}, {"speed", jsonNumber(found.evaluation.speeds[i])}});
@@ -72,7 +75,7 @@ QJsonObject findingsJson(const Findings& found)
     for (const Resource resource : resources)
         missing[resourceKey(resource)] = QJsonArray::fromStringList(found.evidence[resource].missing);
 
-    QJsonObject json{{"nodes", nodesJson(found)},
+    QJsonObject json{{"nodes", nodesJson(found, progress)},
                      {"anomalies", anomalies},
                      {"stragglers", stragglers},
                      {"classes", classes},
@@ -104,9 +107,21 @@ CpuTotals cpuTotals(const Findings& found)
     return totals;
 }
 
+// "40 nodes", or "40 of 48 nodes" where their classes have more.
+QString nodesText(const Fleet& fleet)
+{
+    qint64 owned = std::ssize(fleet.nodes);
+    for (const NodeClass& nodeClass : fleet.classes)
+        owned += nodeClass.unrecorded();
+    const QString all = counted(owned, tr("%1 node"), tr("%1 nodes"));
+    return owned == std::ssize(fleet.nodes)
+               ? all
+               : tr("%1 of %2").arg(display(count(fleet.nodes.size()), Quantity::Count), all);
+}
+
 QString headlineOf(const Findings& found, const CpuTotals& cpu)
 {
-    const QString nodes = counted(std::ssize(found.fleet.nodes), tr("%1 node"), tr("%1 nodes"));
+    const QString nodes = nodesText(found.fleet);
     const QString idle = display(cell(cpu.idle.value()), Quantity::Share);
     if (!known(cpu.idle.value()))
         return tr("The telemetry of %1 does not say how much CPU is idle.").arg(nodes);
@@ -168,7 +183,7 @@ QStringList risksOf(const Findings& found)
 
 } // namespace
 
-Report summaryReport(const Findings& found)
+Report summaryReport(const Findings& found, const Progress& progress)
 {
     const CpuTotals cpu = cpuTotals(found);
     Report report{.title = tr("Fleet health"),
@@ -177,20 +192,21 @@ Report summaryReport(const Findings& found)
                   .figures = headFigures(found, cpu),
                   .notices = evidenceNotices(found.fleet, found.evaluation, found.evidence),
                   .risks = risksOf(found),
-                  .json = findingsJson(found)};
+                  .json = findingsJson(found, progress)};
     if (found.proposal)
         report.proposals.push_back(*found.proposal);
     return report;
 }
 
-std::vector<Section> reportSections(const Findings& found)
+std::vector<Section> reportSections(const Findings& found, const Progress& progress)
 {
-    std::vector<Section> sections{heatMapSection(found), rankingSection(found), nodeSection(found), alarmSection(found),
-                                  classSection(found)};
-    if (!found.demand.empty())
-        sections.push_back(demandSection(found));
-    sections.push_back(replaySection(found));
-    sections.push_back(evidenceSection(found));
+    std::vector<Section> sections;
+    for (const auto sectionOf : {heatMapSection, rankingSection, nodeSection, alarmSection, classSection, demandSection,
+                                 replaySection, evidenceSection}) {
+        progress.check();
+        if (sectionOf != demandSection || !found.demand.empty())
+            sections.push_back(sectionOf(found));
+    }
     return sections;
 }
 

@@ -81,9 +81,9 @@ void sumTasksIntoNodes(Fleet& fleet, const Progress& progress)
 {
     Samples<NodeCounter>& samples = fleet.nodeSamples;
     for (Round& round : fleet.rounds) {
-        progress.check();
         std::map<Index, NodeSums> sums;
         for (std::size_t sample = round.firstTaskSample; sample < round.endTaskSample; ++sample) {
+            progress.check();
             const auto entry = sums.try_emplace(fleet.taskSamples.node[sample], NodeSums::all(unknown)).first;
             addTaskSample(entry->second, fleet, sample);
         }

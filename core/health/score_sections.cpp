@@ -1,7 +1,5 @@
 #include "core/health/sections.h"
 
-#include <numeric>
-
 namespace headroom::health {
 namespace {
 
@@ -17,15 +15,42 @@ QList<double> columnTimes(const History& history)
     return times;
 }
 
+// Of those that have a score, the `most` with the lowest, in order.
+template <class ScoreOf>
+std::vector<Index> lowestBy(const Evaluation& evaluation, std::size_t most, ScoreOf scoreOf)
+{
+    std::vector<std::pair<double, Index>> scored;
+    for (Index node = 0; node < evaluation.nodes.size(); ++node)
+        if (const double score = scoreOf(evaluation.nodes[node]); known(score))
+            scored.emplace_back(score, node);
+    std::vector<std::pair<double, Index>> lowest(std::min(scored.size(), most));
+    std::ranges::partial_sort_copy(scored, lowest);
+    std::vector<Index> nodes(lowest.size());
+    std::ranges::transform(lowest, nodes.begin(), [](const auto& entry) { return entry.second; });
+    return nodes;
+}
+
 std::vector<Index> lowestScoring(const Findings& found, Resource resource, std::size_t most)
 {
-    const auto scoreOf = [&](Index node) { return found.evaluation.nodes[node].of[resource].score.value(); };
-    std::vector<Index> nodes(found.fleet.nodes.size());
-    std::iota(nodes.begin(), nodes.end(), 0);
-    std::erase_if(nodes, [&](Index node) { return !known(scoreOf(node)); });
-    std::ranges::stable_sort(nodes, {}, scoreOf);
-    nodes.resize(std::min(nodes.size(), most));
-    return nodes;
+    return lowestBy(found.evaluation, most, [&](const NodeMeans& node) { return node.of[resource].score.value(); });
+}
+
+// Of the four scores of a node, the resource with the lowest; nothing if it has none.
+std::optional<Resource> weakestResource(const NodeMeans& node)
+{
+    const Resource weakest = std::ranges::min(resources, {}, [&](Resource resource) {
+        return knownOr(node.of[resource].score.value(), std::numeric_limits<double>::infinity());
+    });
+    return known(node.of[weakest].score.value()) ? std::optional(weakest) : std::nullopt;
+}
+
+// By the lowest of their scores; those without any come last.
+std::vector<Index> worstFirst(const Evaluation& evaluation, std::size_t most)
+{
+    return lowestBy(evaluation, most, [](const NodeMeans& node) {
+        const auto weakest = weakestResource(node);
+        return weakest ? node.of[*weakest].score.value() : std::numeric_limits<double>::infinity();
+    });
 }
 
 Chart heatMap(const Findings& found, Resource resource)
@@ -78,7 +103,7 @@ Table rankingTable(const Findings& found)
     table.columns.insert(
         table.columns.end(),
         {{tr("CPU idle"), Quantity::Share}, {tr("CPU really left"), Quantity::Share}, {tr("Weakest")}});
-    for (const Index index : worstFirst(found.evaluation)) {
+    for (const Index index : worstFirst(found.evaluation, found.fleet.nodes.size())) {
         const Node& node = found.fleet.nodes[index];
         const NodeMeans& means = found.evaluation.nodes[index];
         auto& row =
@@ -179,25 +204,6 @@ double reallyLeft(const Findings& found, Index node, Resource resource)
     return known(means.quality.value()) || hasSpeed ? std::min(means.remaining.value(), means.free.value()) : unknown;
 }
 
-std::optional<Resource> weakestResource(const NodeMeans& node)
-{
-    const Resource weakest = std::ranges::min(resources, {}, [&](Resource resource) {
-        return knownOr(node.of[resource].score.value(), std::numeric_limits<double>::infinity());
-    });
-    return known(node.of[weakest].score.value()) ? std::optional(weakest) : std::nullopt;
-}
-
-std::vector<Index> worstFirst(const Evaluation& evaluation)
-{
-    std::vector<Index> nodes(evaluation.nodes.size());
-    std::iota(nodes.begin(), nodes.end(), 0);
-    std::ranges::stable_sort(nodes, {}, [&](Index node) {
-        const auto weakest = weakestResource(evaluation.nodes[node]);
-        return weakest ? evaluation.nodes[node].of[*weakest].score.value() : std::numeric_limits<double>::infinity();
-    });
-    return nodes;
-}
-
 QString classTitle(const NodeClass& nodeClass)
 {
     return nodeClass.name.isEmpty() ? tr("No class") : nodeClass.name;
@@ -222,7 +228,8 @@ Section heatMapSection(const Findings& found)
 
 Section rankingSection(const Findings& found)
 {
-    Section section{.title = tr("Ranking"), .tables = {rankingTable(found)}};
+    Section section{.title = tr("Ranking")};
+    section.tables.push_back(rankingTable(found));
     if (found.evidence[Resource::Cpu].scoredNodes > 0)
         section.charts = {idleAgainstRemaining(found)};
     return section;
@@ -230,8 +237,7 @@ Section rankingSection(const Findings& found)
 
 Section nodeSection(const Findings& found)
 {
-    std::vector<Index> nodes = worstFirst(found.evaluation);
-    nodes.resize(std::min(nodes.size(), mostNodesShown));
+    const std::vector<Index> nodes = worstFirst(found.evaluation, mostNodesShown);
     Section section{.title = tr("Node"),
                     .text = limitedTo(found, mostNodesShown).trimmed(),
                     .gallery = {.label = tr("Node")},

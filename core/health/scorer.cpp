@@ -61,11 +61,11 @@ double Scorer::TaskQuality::at(double nowS) const
     return nowS - timeS <= qualityHoldsS ? qualityFrom(logarithm.value()) : unknown;
 }
 
-Scorer::Scorer(const Fleet& fleet, const HealthSettings& settings)
+Scorer::Scorer(const Fleet& fleet, const HealthSettings& settings, const Progress& progress)
     : m_fleet(fleet),
       m_free(fleet, settings),
       m_ratings(rateClasses(fleet, settings)),
-      m_similar(fleet, settings),
+      m_similar(fleet, settings, progress),
       m_speeds(fleet.classes.size(), unknown),
       m_cpuQuality(fleet.nodes.size()),
       m_memoryQuality(fleet.nodes.size()),

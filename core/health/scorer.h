@@ -41,7 +41,7 @@ private:
 // Gives the four scores, round by round.
 class Scorer {
 public:
-    Scorer(const Fleet& fleet, const HealthSettings& settings);
+    Scorer(const Fleet& fleet, const HealthSettings& settings, const Progress& progress = {});
 
     // Rounds must come in order. The results below are valid until the next one.
     void score(const Round& round);

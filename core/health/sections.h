@@ -18,12 +18,6 @@ inline Value count(std::size_t number)
 // Unknown where neither quality nor speed was measured.
 double reallyLeft(const Findings& found, Index node, Resource resource);
 
-// Of the four scores of a node, the resource with the lowest; nothing if it has none.
-std::optional<Resource> weakestResource(const NodeMeans& node);
-
-// All nodes, by the lowest of their scores; those without any come last.
-std::vector<Index> worstFirst(const Evaluation& evaluation);
-
 QString classTitle(const NodeClass& nodeClass);
 Axis timeAxis();
 

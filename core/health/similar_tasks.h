@@ -36,7 +36,7 @@ struct Comparison {
 // Learns how tasks run, and compares each with its like. It knows only the rounds that it has been given.
 class SimilarTasks {
 public:
-    SimilarTasks(const Fleet& fleet, const HealthSettings& settings);
+    SimilarTasks(const Fleet& fleet, const HealthSettings& settings, Progress progress);
 
     // Valid until the next call. Rounds must come in order.
     const std::vector<Comparison>& compare(const Round& round);
@@ -66,6 +66,7 @@ private:
         int bin = noProgressBin;
         double stalledS = 0;
         bool asleep = false;
+        std::optional<float> voteRate; // set as it enters a bin: its log rate since it entered the last
     };
 
     struct SharedSlowdown {
@@ -77,12 +78,14 @@ private:
     void classify(TaskState& state, const Task& task, double inputMb);
     Index kindFor(Index logic, double inputMb);
     void observe(std::size_t sample);
+    void learn(Index profile);
     void judge(Comparison& comparison, const Reading& reading) const;
     float stalledRate(const Comparison& comparison, const Reading& reading) const;
-    void discountSharedSlowdown(double timeS);
+    void discountSharedSlowdown(Index profile, double timeS);
 
     const Fleet& m_fleet;
     const HealthSettings& m_settings;
+    Progress m_progress;
     std::vector<TaskState> m_tasks;
     std::vector<std::size_t> m_tasksOfLogic;
     std::vector<std::map<double, Index>> m_kindsOfLogic; // by input size; -1 stands for none
@@ -94,6 +97,7 @@ private:
     std::vector<Reading> m_readings;           // one for each comparison
     std::vector<std::vector<Index>> m_members; // each profile's comparisons in this round
     std::vector<Index> m_active;               // the profiles that have any
+    std::vector<double> m_values;              // scratch
 };
 
 } // namespace headroom::health

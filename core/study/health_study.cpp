@@ -27,12 +27,11 @@ Report runHealth(const StudyRun& run)
     const auto keep = run.depth == Depth::Full || run.detail ? health::Keep::Everything : health::Keep::Findings;
     const health::Findings found = health::examine(std::move(fleet), run.scenario, keep, run.progress.part(0.3, 1));
 
-    Report report = health::summaryReport(found);
+    Report report = health::summaryReport(found, run.progress);
     if (run.depth == Depth::Full)
-        report.sections = health::reportSections(found);
+        report.sections = health::reportSections(found, run.progress);
     for (const TracePtr& trace : traces)
         report.notices += trace->info.notices;
-    report.notices.removeDuplicates();
     return report;
 }
 

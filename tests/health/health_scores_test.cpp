@@ -1,4 +1,4 @@
-#include "core/health/findings.h"
+#include "core/health/report.h"
 #include "tests/health/planted_fleet.h"
 #include "tests/support/files.h"
 
@@ -59,6 +59,39 @@ class HealthScoresTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void theMedianOfKnownValuesIsThatOfASort()
+    {
+        Random random(1);
+        KnownValues gathered(60);
+        for (int trial = 0; trial < 2000; ++trial) {
+            gathered.clear();
+            std::vector<double> sorted;
+            const std::size_t distinct = 1 + random.below(40);
+            for (std::size_t left = random.below(61); left > 0; --left) {
+                const float value = random.chance(0.2) ? unknown : static_cast<float>(random.below(distinct)) - 5;
+                gathered.add(value);
+                if (known(value))
+                    sorted.push_back(value);
+            }
+            std::ranges::sort(sorted);
+            const std::size_t count = sorted.size();
+            QCOMPARE(gathered.median(), count == 0 ? unknown : (sorted[count / 2] + sorted[(count - 1) / 2]) / 2);
+        }
+    }
+
+    void cancellingStopsARoundAndAReport()
+    {
+        const test::PlantedFleet planted = test::plant({.lengthS = 30});
+        const Findings found = examine(planted.fleet(), planted.scenario, Keep::Everything);
+        std::stop_source stop;
+        stop.request_stop();
+        const Progress cancelled(stop.get_token(), {});
+        QVERIFY_THROWS_EXCEPTION(
+            Cancelled, Scorer(found.fleet, planted.scenario.health, cancelled).score(found.fleet.rounds.front()));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, summaryReport(found, cancelled));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, reportSections(found, cancelled));
+    }
+
     void mediansAgreeWithSorting()
     {
         Random random(1);

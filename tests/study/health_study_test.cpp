@@ -75,6 +75,17 @@ private slots:
         QCOMPARE(answer("health", sampleFleet()).json, withoutReplay);
     }
 
+    void saysHowMuchOfTheFleetIsRecorded()
+    {
+        const Report whole = answer("health", sampleFleet());
+        QVERIFY(whole.headline.startsWith("On 40 nodes,") && !mentions(whole, "covers"));
+        // More nodes than were counted in one class do not make up for those missing in another.
+        const Report part =
+            answer("health", sampleFleet({"server_classes[gen1].count=20", "server_classes[gen2].count=24"}));
+        QVERIFY2(part.headline.startsWith("On 40 of 48 nodes,"), qPrintable(part.headline));
+        QVERIFY(mentions(part, "covers 16 of the 24 servers of class gen2."));
+    }
+
     void deratingChangesWhatPlacementAndAutoscaleAnswer()
     {
         // All four workloads just share a server, and demand just fits on five.
