@@ -44,6 +44,13 @@ std::vector<LoadedScenario> loadProjectScenarios(const Call& call, const QString
 
 } // namespace
 
+void requireReplaceable(const Call& call, const QString& option, const QString& kind, bool (*isOfKind)(QFile&))
+{
+    QFile file(call.options.value(option));
+    if (QFileInfo(file).isFile() && file.size() > 0 && !(file.open(QIODevice::ReadOnly) && isOfKind(file)))
+        throw Error(tr("%1 exists and is not %2, so --%3 does not replace it.").arg(file.fileName(), kind, option));
+}
+
 QList<QCommandLineOption> readOptionFlags()
 {
     QList<QCommandLineOption> flags;
@@ -81,7 +88,7 @@ std::vector<LoadedScenario> loadScenarios(const Call& call, const QString& path)
     for (const QString& setting : call.options.values("set"))
         if (!setting.contains('='))
             throw UsageError(tr("--set takes KEY=VALUE, not \"%1\".").arg(setting));
-    if (path.endsWith(".headroom", Qt::CaseInsensitive))
+    if (isProjectFile(path))
         return loadProjectScenarios(call, path);
     // Scenario files of one folder usually name the same traces.
     static std::map<QString, TraceLibrary> libraries;
@@ -93,6 +100,9 @@ std::vector<LoadedScenario> loadScenarios(const Call& call, const QString& path)
 LoadedScenario loadScenario(const Call& call, const QString& path)
 {
     const std::vector<LoadedScenario> scenarios = loadScenarios(call, path);
+    const QString first = scenarios.front().json["name"].toString();
+    if (call.options.isSet("scenario") && !call.options.values("scenario").contains(first))
+        throw UsageError(tr("--scenario picks from a project; %1 holds only the scenario \"%2\".").arg(path, first));
     if (scenarios.size() == 1)
         return scenarios.front();
     QStringList names;

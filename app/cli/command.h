@@ -3,6 +3,7 @@
 #include "core/study/study.h"
 
 #include <QCommandLineParser>
+#include <QFile>
 
 namespace headroom::cli {
 
@@ -34,6 +35,10 @@ std::vector<Command> studyCommands();
 std::vector<Command> comparisonCommands();
 std::vector<Command> referenceCommands();
 
+// A slip such as "--out *.csv" must not cost a trace. Throws an Error if the option names a file that holds something,
+// unless `isOfKind` says that it is what the option writes: `kind`, such as "a PDF".
+void requireReplaceable(const Call& call, const QString& option, const QString& kind, bool (*isOfKind)(QFile&));
+
 // --kind, --zone and the other options for reading traces, and their values.
 QList<QCommandLineOption> readOptionFlags();
 ReadOptions readOptionsOf(const Call& call);
@@ -42,6 +47,11 @@ struct LoadedScenario {
     QJsonObject json; // valid, named, and with every --set applied
     TraceLibrary traces;
 };
+
+inline bool isProjectFile(const QString& path)
+{
+    return path.endsWith(".headroom", Qt::CaseInsensitive);
+}
 
 // --set and --scenario.
 QList<QCommandLineOption> scenarioFlags();

@@ -80,6 +80,7 @@ Report runReport(const Call& call)
     const QString paper = options.value("paper").toLower();
     if (paper != "a4" && paper != "letter")
         throw UsageError(tr("--paper takes a4 or letter."));
+    requireReplaceable(call, "pdf", tr("a PDF"), [](QFile& file) { return file.read(4) == "%PDF"; });
     const QStringList parts = options.isSet("sections") ? listOption(call, "sections") : defaultDossierParts();
     const StudyList wanted = studiesFor(parts);
 
@@ -98,6 +99,8 @@ Report runReport(const Call& call)
     }
     if (options.isSet("csv"))
         report.json["csv"] = QJsonArray::fromStringList(writeCsvFiles(dossier, options.value("csv")));
+    if (!options.isSet("pdf") && !options.isSet("csv") && !options.isSet("json"))
+        report.notices << tr("This is only the summary. --pdf FILE writes the report, and --csv DIR its tables.");
     return report;
 }
 

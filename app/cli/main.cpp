@@ -32,8 +32,6 @@ QString overview(const std::vector<Command>& commands)
 
 void addOptions(QCommandLineParser& parser, const Command& command)
 {
-    parser.setApplicationDescription(command.summary);
-    parser.addPositionalArgument(command.name, command.summary, command.name + ' ' + command.usage);
     parser.addOptions(command.options);
     parser.addOptions({{"json", tr("Print one JSON object.")},
                        {"csv", tr("Write each table as a CSV file in this folder."), "DIR"},
@@ -42,11 +40,45 @@ void addOptions(QCommandLineParser& parser, const Command& command)
                        {{"h", "help"}, tr("Show this help.")}});
 }
 
+QString usageOf(const Command& command)
+{
+    QString text = tr("Usage: headroom-cli %1 [OPTIONS]").arg((command.name + ' ' + command.usage).trimmed()) + '\n';
+    if (command.usage.startsWith("PATH"))
+        text += tr("PATH is a trace: a file, a folder or an archive.") + '\n';
+    if (command.usage.startsWith("SCENARIO"))
+        text += tr("SCENARIO is a .json file or a .headroom project.") + '\n';
+    return text;
+}
+
+// Qt's own first line would put the options before the command.
+QString helpOn(const Command& command)
+{
+    QCommandLineParser parser;
+    addOptions(parser, command);
+    return command.summary + "\n\n" + usageOf(command) + parser.helpText().section('\n', 1);
+}
+
+const Command& commandNamed(const QString& name, const std::vector<Command>& commands)
+{
+    QStringList names;
+    for (const Command& command : commands)
+        names << command.name;
+    if (names.contains(name))
+        return commands[names.indexOf(name)];
+    const QString slip = name.isEmpty() ? tr("A command is needed.")
+                         : name.startsWith('-')
+                             ? tr("The command comes first, before %1.").arg(name)
+                             : tr("\"%1\" is not a command. The nearest is %2.").arg(name, nearest(name, names));
+    throw UsageError(slip + "\n\n" + overview(commands));
+}
+
 void checkArguments(const Command& command, const QStringList& arguments)
 {
     const qsizetype least = command.usage.split(' ', Qt::SkipEmptyParts).size();
     if (arguments.isEmpty() ? least > 0 : arguments.size() > least && !command.usage.contains("..."))
-        throw UsageError(tr("Usage: headroom-cli %1 %2").arg(command.name, command.usage));
+        throw UsageError((arguments.isEmpty() ? tr("An argument is missing.")
+                                              : tr("\"%1\" is one argument too many.").arg(arguments[least])) +
+                         "\n\n" + usageOf(command).trimmed());
 }
 
 void runCommand(const Command& command)
@@ -56,7 +88,7 @@ void runCommand(const Command& command)
     if (!parser.parse(QCoreApplication::arguments()))
         throw UsageError(tr("%1 See headroom-cli %2 --help.").arg(parser.errorText(), command.name));
     if (parser.isSet("help"))
-        return printResult(parser.helpText().toUtf8());
+        return printResult(helpOn(command).toUtf8());
     if (parser.isSet("threads")) {
         if (parser.value("threads").toInt() < 1)
             throw UsageError(tr("--threads takes a whole number from 1."));
@@ -81,18 +113,16 @@ void dispatch(int& argc, char** argv)
 {
     const std::vector<Command> commands = allCommands();
     const QString name = argc > 1 ? QString::fromLocal8Bit(argv[1]) : QString();
-    if (name == "--help" || name == "-h" || name == "help")
+    const bool asksForHelp = name == "--help" || name == "-h" || name == "help";
+    if (asksForHelp && argc == 2)
         return printResult(overview(commands).toUtf8());
     if (name == "--version")
         return printResult("headroom-cli " + version().toUtf8() + '\n');
 
-    const auto command = std::ranges::find(commands, name, &Command::name);
-    if (command == commands.end())
-        throw UsageError((name.isEmpty() ? tr("A command is needed.") : tr("\"%1\" is not a command.").arg(name)) +
-                         "\n\n" + overview(commands));
+    const Command& command = commandNamed(asksForHelp ? QString::fromLocal8Bit(argv[2]) : name, commands);
 
     std::unique_ptr<QCoreApplication> application;
-    if (command->draws) {
+    if (command.draws) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         if (qEnvironmentVariableIsEmpty("XDG_RUNTIME_DIR")) // as under cron, where Qt would warn of it
             QLoggingCategory::setFilterRules("default.warning=false");
@@ -100,7 +130,9 @@ void dispatch(int& argc, char** argv)
     } else {
         application = std::make_unique<QCoreApplication>(argc, argv);
     }
-    runCommand(*command);
+    if (asksForHelp)
+        return printResult(helpOn(command).toUtf8());
+    runCommand(command);
 }
 
 } // namespace

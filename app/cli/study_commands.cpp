@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "core/base/files.h"
 #include "core/curve/curve_cache.h"
+#include "core/scenario/scenario_json.h"
 
 #include <QJsonDocument>
 
@@ -14,6 +15,16 @@ void exportAttachments(Report& report, const QString& folder)
         writeFile(QDir(folder).filePath(attachment.fileName), attachment.content);
     if (report.attachments.empty())
         report.notices << tr("This result has no files to export; --csv writes its tables.");
+}
+
+bool holdsScenario(QFile& file)
+{
+    try {
+        readScenarioFile(file.fileName());
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
 }
 
 void applyProposal(const Report& report, const QJsonObject& scenario, const Call& call)
@@ -34,6 +45,7 @@ Report runStudyCommand(const Study& study, const Call& call)
     const QCommandLineParser& options = call.options;
     if (options.isSet("apply") != options.isSet("out"))
         throw UsageError(tr("--apply and --out go together."));
+    requireReplaceable(call, "out", tr("a scenario file"), holdsScenario);
     const LoadedScenario loaded = loadScenario(call, call.arguments.front());
     const Scenario scenario = parseScenario(loaded.json);
     const bool answerIsEnough = options.isSet("json") && !options.isSet("full") && !options.isSet("csv") &&
@@ -62,7 +74,8 @@ std::vector<Command> studyCommands()
         QList<QCommandLineOption>{
             {"full", tr("With --json, also work out the baselines and back-tests that the readable output has.")},
             {"export", tr("Write the result's files, such as rate limit settings, into this folder."), "DIR"},
-            {"apply", tr("Make a change that the result offers, and write the scenario to --out."), "CHANGE"},
+            {"apply", tr("Make a change that the readable result lists at its end, and write the scenario to --out."),
+             "CHANGE"},
             {"out",
              tr("The scenario file that --apply writes. Keep it beside the original, whose trace paths it shares."),
              "FILE"}};

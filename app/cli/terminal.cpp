@@ -1,5 +1,7 @@
 #include "app/cli/terminal.h"
 
+#include "core/report/writers.h"
+
 #include <cstdio>
 
 #ifdef Q_OS_UNIX
@@ -32,7 +34,8 @@ void printResult(const QByteArray& text)
 
 void printMessage(const QString& text)
 {
-    std::fputs(qPrintable(text + '\n'), stderr);
+    for (const QString& line : text.split('\n'))
+        std::fputs(qPrintable(printable(line) + '\n'), stderr);
 }
 
 ProgressLine::ProgressLine()

@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 
 #include "core/base/files.h"
+#include "core/scenario/scenario_json.h"
 #include "core/study/trace_curves.h"
 #include "core/study/trace_report.h"
 
@@ -33,22 +34,36 @@ std::vector<ServerClass> classesOf(const Call& call)
     return classes;
 }
 
-// A slip such as "curve --out *.csv" must not cost a trace.
-void requireReplaceable(const QString& path)
+// Reading a scenario or a project as a trace fails with a message that misleads.
+template <class Read>
+auto readingTraces(const Call& call, Read read)
 {
-    QFile file(path);
-    if (file.size() > 0 && !(file.open(QIODevice::ReadOnly) && isCurveFile(file.read(64))))
-        throw Error(tr("%1 exists and is not a curve file, so --out does not replace it.").arg(path));
+    const ReadOptions options = readOptionsOf(call);
+    try {
+        return read(options);
+    } catch (const Error&) {
+        for (const QString& path : call.arguments)
+            if (isScenarioFile(path) || isProjectFile(path))
+                throw Error(tr("%1 is a scenario or a project, and this command takes traces.").arg(path));
+        throw;
+    }
+}
+
+Report runInspect(const Call& call)
+{
+    return readingTraces(
+        call, [&](const ReadOptions& options) { return inspectFiles(call.arguments, options, call.progress); });
 }
 
 Report runCurve(const Call& call)
 {
     const std::vector<double> rates = ratesOf(call);
-    const bool writes = call.options.isSet("out");
-    if (writes)
-        requireReplaceable(call.options.value("out"));
-    const FileCurves curves = curvesOfFiles(call.arguments, readOptionsOf(call), classesOf(call), call.progress);
-    if (writes)
+    requireReplaceable(call, "out", tr("a curve file"), [](QFile& file) { return isCurveFile(file.read(64)); });
+    const std::vector<ServerClass> classes = classesOf(call);
+    const FileCurves curves = readingTraces(call, [&](const ReadOptions& options) {
+        return curvesOfFiles(call.arguments, options, classes, call.progress);
+    });
+    if (call.options.isSet("out"))
         writeFile(call.options.value("out"), formatCurveFile(curves.workloads));
     const bool needsTables = !call.options.isSet("json") || call.options.isSet("csv");
     return curveReport(curves, rates, needsTables ? Depth::Full : Depth::Answer);
@@ -66,7 +81,7 @@ std::vector<Command> traceCommands()
              .usage = "PATH...",
              .summary = tr("What is in these files, and how complete it is."),
              .options = readOptionFlags(),
-             .run = [](const Call& call) { return inspectFiles(call.arguments, readOptionsOf(call), call.progress); }},
+             .run = runInspect},
             {.name = "curve",
              .usage = "PATH...",
              .summary = tr("Each workload's exact r-b curve, in bytes and bytes a second."),

@@ -20,13 +20,6 @@ QString quotedIfNeeded(QString text, QChar separator)
     return std::ranges::any_of(text, isSpecial) ? '"' + text.replace('"', "\"\"") + '"' : text;
 }
 
-// Users' text must not move the cursor or recolor a terminal.
-QString printable(QString text)
-{
-    std::ranges::replace_if(text, [](QChar letter) { return letter.category() == QChar::Other_Control; }, QChar(' '));
-    return text;
-}
-
 // Rows as aligned columns; those of `toRight` are aligned at their ends.
 QString aligned(const std::vector<QStringList>& rows, const std::vector<bool>& toRight)
 {
@@ -75,6 +68,12 @@ QString tableText(const Table& table, std::size_t mostRows)
 }
 
 } // namespace
+
+QString printable(QString text)
+{
+    std::ranges::replace_if(text, [](QChar letter) { return letter.category() == QChar::Other_Control; }, QChar(' '));
+    return text;
+}
 
 QString spreadsheetCell(const QString& text, QChar separator)
 {
@@ -152,6 +151,13 @@ QString toText(const Report& report, std::size_t mostRows)
         text += '\n' + tr("Risks") + '\n';
     for (const QString& risk : report.risks)
         text += "  " + printable(risk) + '\n';
+
+    std::vector<QStringList> offers;
+    offers.reserve(report.proposals.size());
+    for (const Proposal& proposal : report.proposals)
+        offers.push_back({proposal.key, proposal.label});
+    if (!offers.empty())
+        text += '\n' + tr("Changes for --apply CHANGE --out FILE") + '\n' + aligned(offers, {false, false});
     return text;
 }
 

@@ -18,6 +18,8 @@ std::vector<Table> tablesOf(const Report& report);
 // Writes tablesOf() into a folder as PREFIXKEY.csv, and returns the paths.
 QStringList writeCsvFiles(const Report& report, const QString& folder, const QString& prefix);
 
+// Users' text must not move the cursor or recolor a terminal: control characters become spaces.
+QString printable(QString text);
 // For a terminal. A table longer than `mostRows` is cut short, and says so.
 QString toText(const Report& report, std::size_t mostRows);
 

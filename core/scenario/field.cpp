@@ -167,9 +167,14 @@ void validate(const Fields& fields, const QJsonObject& object, const QString& pa
 void throwUnknownKey(const Fields& fields, const QString& key, const QString& path)
 {
     QStringList known;
-    for (const Field& field : fields)
+    QStringList deeper; // the key is right, but lacks the part that it belongs to
+    for (const Field& field : fields) {
         known << field.key;
-    throw Error(tr("%1 is not a known key. The nearest is %2.").arg(path, nearest(key, known)));
+        if (field.children && !field.advanced && findField(*field.children, key))
+            deeper << childPath(field.key, key);
+    }
+    throw Error(tr("%1 is not a known key. The nearest is %2.")
+                    .arg(path, deeper.isEmpty() ? nearest(key, known) : deeper.join(tr(" or "))));
 }
 
 QString allowedValues(const Field& field)

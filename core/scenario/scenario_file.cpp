@@ -47,16 +47,21 @@ void readListsIn(QJsonObject& object, const Fields& fields, const QDir& folder)
 
 QJsonObject readJsonObject(const QString& path)
 {
+    const QString notAScenario =
+        tr("%1 is not a scenario: it must hold one JSON object, which names the traces to use.").arg(path);
+    if (QFileInfo(path).isDir())
+        throw Error(notAScenario);
     if (QFileInfo(path).size() > mostScenarioBytes)
         throw Error(tr("%1 is over 100 MB, too large for a scenario.").arg(path));
     const QByteArray text = QTextStream(readFile(path)).readAll().toUtf8();
     QJsonParseError error{};
     const QJsonDocument document = QJsonDocument::fromJson(text, &error);
-    if (error.error != QJsonParseError::NoError)
+    if (error.error != QJsonParseError::NoError &&
+        (path.endsWith(".json", Qt::CaseInsensitive) || text.trimmed().startsWith('{')))
         throw Error(tr("%1, line %2: not valid JSON (%3).")
                         .arg(path, QString::number(text.left(error.offset).count('\n') + 1), error.errorString()));
     if (!document.isObject())
-        throw Error(tr("%1 is not a scenario: it must hold one JSON object.").arg(path));
+        throw Error(notAScenario);
     return document.object();
 }
 

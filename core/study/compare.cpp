@@ -155,10 +155,10 @@ QStringList leadingKeys(const std::vector<Findings>& all)
     return keys;
 }
 
-Report compareScenarios(const std::vector<Findings>& all)
+Report compareScenarios(const std::vector<Findings>& all, const Progress& progress)
 {
     const QStringList keys = allFigureKeys(all);
-    const Table inputs = differingInputs(all);
+    const Table inputs = differingInputs(all, progress);
     QStringList changed = leadingKeys(all);
     changed.removeIf([&](const QString& key) { return !variesAcross(all, key); });
 

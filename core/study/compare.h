@@ -6,13 +6,13 @@ namespace headroom {
 
 // Scenarios side by side, each against the first. All were examined with the same studies. Its last section has the
 // results unrounded, for spreadsheets.
-Report compareScenarios(const std::vector<Findings>& all);
+Report compareScenarios(const std::vector<Findings>& all, const Progress& progress = {});
 
 // The figures that a decision between the scenarios rests on; those that differ come first.
 QStringList leadingKeys(const std::vector<Findings>& all);
 
 // A row for each input that is not the same in all, with a column for each scenario.
-Table differingInputs(const std::vector<Findings>& all);
+Table differingInputs(const std::vector<Findings>& all, const Progress& progress);
 
 // Bars for the first few of these figures, then the main lines of the studies, laid over one another where they differ.
 std::vector<Chart> comparisonCharts(const std::vector<Findings>& all, const QStringList& figureKeys);

@@ -24,7 +24,7 @@ struct InputAcross {
 
 } // namespace
 
-Table differingInputs(const std::vector<Findings>& all)
+Table differingInputs(const std::vector<Findings>& all, const Progress& progress)
 {
     std::vector<InputAcross> inputs;
     QHash<QString, std::size_t> rowOfPath;
@@ -39,7 +39,8 @@ Table differingInputs(const std::vector<Findings>& all)
     Table table{.key = "inputs", .title = tr("Inputs that differ"), .columns = {{tr("Part")}, {tr("Input")}}};
     for (std::size_t i = 0; i < all.size(); ++i) {
         table.columns.push_back({all[i].name()});
-        for (const Input& input : inputsIn(all[i].scenario)) {
+        for (const Input& input : inputsIn(all[i].scenario, progress)) {
+            progress.check();
             const bool isItem = input.path.endsWith(']');
             rowFor(input.path, {input.owner, isItem ? tr("In the scenario") : input.field->label, isItem}).values[i] = {
                 input.value, isItem ? QString() : input.text()};
@@ -56,6 +57,7 @@ Table differingInputs(const std::vector<Findings>& all)
         }
     }
     for (const InputAcross& input : inputs) {
+        progress.check();
         if (!input.differs())
             continue;
         table.rows.push_back({input.owner, input.label});

@@ -37,9 +37,9 @@ Chapter chapterOf(const QString& prefix, Report report)
     return {prefix, std::make_shared<const Report>(std::move(report)), mostRows};
 }
 
-void addComparison(Dossier& dossier, const std::vector<Findings>& all)
+void addComparison(Dossier& dossier, const std::vector<Findings>& all, const Progress& progress)
 {
-    Report comparison = compareScenarios(all);
+    Report comparison = compareScenarios(all, progress);
     dossier.annexes.push_back(chapterOf("compare-", {.sections = {comparison.sections.back()}}));
     comparison.sections.pop_back();
     dossier.chapters.push_back(chapterOf("compare-", std::move(comparison)));
@@ -109,7 +109,7 @@ StudyList studiesFor(const QStringList& parts)
     return wanted;
 }
 
-Dossier dossierOf(const std::vector<Findings>& all, const QStringList& parts)
+Dossier dossierOf(const std::vector<Findings>& all, const QStringList& parts, const Progress& progress)
 {
     const QStringList failures = failuresOf(all);
     failuresOf({all.front()});
@@ -125,11 +125,11 @@ Dossier dossierOf(const std::vector<Findings>& all, const QStringList& parts)
     for (std::size_t i = 1; i < all.size(); ++i)
         std::ranges::move(chaptersOn(all[i], filePrefixOf(all, i), parts), std::back_inserter(dossier.annexes));
     if (parts.contains("compare") && all.size() > 1)
-        addComparison(dossier, all);
+        addComparison(dossier, all, progress);
     if (parts.contains("assumptions"))
         for (std::size_t i = 0; i < all.size(); ++i)
             (i == 0 ? dossier.chapters : dossier.annexes)
-                .push_back(chapterOf(filePrefixOf(all, i) + "assumptions-", assumptionsOf(all[i])));
+                .push_back(chapterOf(filePrefixOf(all, i) + "assumptions-", assumptionsOf(all[i], progress)));
     return dossier;
 }
 

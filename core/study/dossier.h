@@ -34,12 +34,12 @@ QStringList defaultDossierParts();
 StudyList studiesFor(const QStringList& parts);
 
 // The findings are of studiesFor(parts), or more. Throws an Error if they hold no answer.
-Dossier dossierOf(const std::vector<Findings>& all, const QStringList& parts);
+Dossier dossierOf(const std::vector<Findings>& all, const QStringList& parts, const Progress& progress = {});
 
 // Returns the paths.
 QStringList writeCsvFiles(const Dossier& dossier, const QString& folder);
 
 // What the findings rest on: inputs, data, and the hashes that identify them.
-Report assumptionsOf(const Findings& findings);
+Report assumptionsOf(const Findings& findings, const Progress& progress);
 
 } // namespace headroom

@@ -11,7 +11,7 @@ namespace {
 constexpr qsizetype hashDigitsShown = 12;
 
 // A row for each record and list item. Settings come with their defaults, list items with what is given of them.
-Table assumedInputs(const Findings& findings)
+Table assumedInputs(const Findings& findings, const Progress& progress)
 {
     QStringList read;
     for (const Finding& finding : findings.studies)
@@ -20,9 +20,10 @@ Table assumedInputs(const Findings& findings)
 
     QStringList owners;
     QHash<QString, QStringList> phrases;
-    std::vector<Input> inputs = inputsIn(findings.scenario);
+    std::vector<Input> inputs = inputsIn(findings.scenario, progress);
     std::ranges::stable_partition(inputs, [](const Input& input) { return !input.inList; });
     for (const Input& input : inputs) {
+        progress.check();
         const bool shown = (input.given || !input.inList) && !input.path.endsWith(']') && !input.owner.isEmpty();
         if (!shown || input.text().isEmpty() || !read.contains(input.path.section('.', 0, 0).section('[', 0, 0)))
             continue;
@@ -47,7 +48,7 @@ Table dataWithHashes(const Findings& findings)
 
 } // namespace
 
-Report assumptionsOf(const Findings& findings)
+Report assumptionsOf(const Findings& findings, const Progress& progress)
 {
     QCryptographicHash data(QCryptographicHash::Sha256);
     for (const NamedTrace& named : findings.traces)
@@ -65,7 +66,7 @@ Report assumptionsOf(const Findings& findings)
                         {"seed", tr("Seed"), QString::number(seed)},
                         {"inputs_hash", tr("Hash of the inputs"), shortened(inputs)},
                         {"data_hash", tr("Hash of the data"), shortened(data.result())}},
-            .sections = {{.tables = {assumedInputs(findings), dataWithHashes(findings)}}}};
+            .sections = {{.tables = {assumedInputs(findings, progress), dataWithHashes(findings)}}}};
 }
 
 } // namespace headroom

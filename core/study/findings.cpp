@@ -11,6 +11,7 @@ std::vector<NamedTrace> tracesOf(const Inquiry& inquiry, const Progress& progres
     std::vector<TraceRef> references;
     QJsonObject scenario = inquiry.scenario;
     visitTraces(scenario, [&](const TraceRef& reference) {
+        progress.check();
         if (std::ranges::find(references, reference) == references.end())
             references.push_back(reference);
     });
@@ -110,9 +111,11 @@ std::vector<Findings> examine(const std::vector<Inquiry>& inquiries, const Study
                     *studies[study], inquiry, {scenarios[scenario], inquiry.traces, curves, progress.silent(), depth});
         },
         progress.part(0.1, 1, tr("Running the studies")));
-    for (std::size_t scenario = 0; scenario < all.size(); ++scenario)
+    for (std::size_t scenario = 0; scenario < all.size(); ++scenario) {
+        progress.check();
         for (std::size_t study = 0; study < studies.size(); ++study)
             all[scenario].studies[study] = all[firstAlike(scenario, study)].studies[study];
+    }
     return all;
 }
 

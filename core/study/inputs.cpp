@@ -21,8 +21,10 @@ bool hasNamedItems(const Field& field)
            (findField(*field.children, "name") || findField(*field.children, "trace"));
 }
 
-void collectInputs(const Fields& fields, const QJsonObject& object, const InputPlace& place, std::vector<Input>& inputs)
+void collectInputs(const Fields& fields, const QJsonObject& object, const InputPlace& place, std::vector<Input>& inputs,
+                   const Progress& progress)
 {
+    progress.check();
     const auto under = [&](const QString& label) {
         return place.owner.isEmpty() ? label : place.owner + " › " + label;
     };
@@ -31,7 +33,8 @@ void collectInputs(const Fields& fields, const QJsonObject& object, const InputP
         const QJsonValue value = object[field.key];
         if (field.type == Field::Type::Record) {
             collectInputs(*field.children, value.toObject(),
-                          {path + '.', place.inList ? place.owner : under(field.label), place.inList}, inputs);
+                          {path + '.', place.inList ? place.owner : under(field.label), place.inList}, inputs,
+                          progress);
         } else if (hasNamedItems(field)) {
             QHash<QString, int> seen;
             for (const auto& item : value.toArray()) {
@@ -41,7 +44,7 @@ void collectInputs(const Fields& fields, const QJsonObject& object, const InputP
                     name += " #" + QString::number(times);
                 const QString owner = under(place.inList ? name : field.label + " › " + name);
                 inputs.push_back({path + '[' + name + ']', owner, &field, true, true, true});
-                collectInputs(*field.children, entry, {inputs.back().path + '.', owner, true}, inputs);
+                collectInputs(*field.children, entry, {inputs.back().path + '.', owner, true}, inputs, progress);
             }
         } else if (field.key != "name" && field.key != "description") {
             const bool given = !value.isNull() && !value.isUndefined();
@@ -62,10 +65,10 @@ QString Input::text() const
     return written.isEmpty() || field->unit.isEmpty() ? written : written + ' ' + field->unit;
 }
 
-std::vector<Input> inputsIn(const QJsonObject& scenario)
+std::vector<Input> inputsIn(const QJsonObject& scenario, const Progress& progress)
 {
     std::vector<Input> inputs;
-    collectInputs(scenarioFields(), scenario, {}, inputs);
+    collectInputs(scenarioFields(), scenario, {}, inputs, progress);
     return inputs;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/progress.h"
 #include "core/scenario/field.h"
 
 namespace headroom {
@@ -18,6 +19,6 @@ struct Input {
 
 // Every field in the order of its declaration, but the scenario's name and description. An item of a list is known by
 // its name, or else its trace, and begins with an Input for the list's own field whose value is true.
-std::vector<Input> inputsIn(const QJsonObject& scenario);
+std::vector<Input> inputsIn(const QJsonObject& scenario, const Progress& progress);
 
 } // namespace headroom

@@ -183,6 +183,13 @@ QJsonObject sweepJson(const SweepGrid& grid, const std::vector<Outcome>& outcome
     return {{"points", points}, {"risks", QJsonArray::fromStringList(grid.sharedRisks)}};
 }
 
+bool placesPinnedWorkloads(const Findings& point)
+{
+    const QJsonArray workloads = point.scenario["workloads"].toArray();
+    return point.report("place") &&
+           std::ranges::any_of(workloads, [](const QJsonValue& workload) { return workload["pin"].isDouble(); });
+}
+
 void leadWithRange(const SweepGrid& grid, const Outcome& outcome, Report& report)
 {
     std::vector<qsizetype> known;
@@ -243,6 +250,7 @@ Report sweep(const Inquiry& inquiry, const std::vector<Variation>& variations, c
 
     std::vector<Inquiry> inquiries;
     for (qsizetype point = 0; point < count; ++point) {
+        progress.check();
         QJsonObject scenario = inquiry.scenario;
         for (std::size_t i = 0; i < variations.size(); ++i)
             setValue(scenario, variations[i].path, grid.valueAt(point, i));
@@ -266,9 +274,18 @@ Report sweep(const Inquiry& inquiry, const std::vector<Variation>& variations, c
     for (const Outcome& outcome : plotted)
         if (section.charts.empty() || (outcome.varies && section.charts.size() < 6))
             section.charts.push_back(sweepChart(grid, outcome));
+    const bool pinned = placesPinnedWorkloads(grid.points.front());
+    const qint64 partial = std::ranges::count(grid.partial, true);
+    // Where pins or unplaced workloads hold the count of servers still, that is the news, and not what varies beside
+    // it.
+    if (pinned || partial > 0)
+        std::ranges::stable_partition(plotted, [](const Outcome& outcome) { return outcome.key == "place.servers"; });
     if (!plotted.empty())
         leadWithRange(grid, plotted.front(), report);
-    if (const qint64 partial = std::ranges::count(grid.partial, true); partial > 0)
+    if (pinned)
+        report.notices << tr(
+            "Pinned workloads keep their servers in use at every point. Clear the pins to see how few would do.");
+    if (partial > 0)
         report.risks << counted(partial,
                                 tr("%1 point leaves workloads unplaced, so its servers do not cover all work."),
                                 tr("%1 points leave workloads unplaced, so their servers do not cover all work."));

@@ -63,6 +63,8 @@ private slots:
                                        {"place", m_tier, "--set", "margin"},
                                        {"place", m_tier, "--threads", "0"},
                                        {"inspect", m_tier, "--kind", "logs"},
+                                       {"--json", "place", m_tier},
+                                       {"place", m_tier, "--scenario", "other"},
                                        {"place", m_tier, "--apply", "pin"}};
         for (const QStringList& call : calls) {
             const Outcome outcome = runCli(call);
@@ -79,6 +81,11 @@ private slots:
             {{"place", m_tier, "--set", "workloads[0].slo_ms=-1"}, "workloads[0].slo_ms"},
             {{"place", m_tier, "--set", "placement.margn=1"}, "nearest is margin"},
             {{"place", m_tier, "--set", "workloads[0].trace=broken.csv"}, "line 3"},
+            {{"place", m_tier, "--set", "margin=1"}, "nearest is placement.margin"},
+            {{"place", m_scratch.path("broken.csv")}, "is not a scenario"},
+            {{"place", m_scratch.path()}, "is not a scenario"},
+            {{"inspect", samplePath("today.json")}, "takes traces"},
+            {{"place", m_tier, "--set", "workloads[\x1b[2J].slo_ms=1"}, "\" [2J\""},
             {{"autoscale", m_tier}, "demand"}};
         for (const auto& [call, cause] : cases) {
             const Outcome outcome = runCli(call);
@@ -114,6 +121,33 @@ private slots:
                  0);
         QCOMPARE(runCli({"place", pinned, "--json", "--set", "workloads.slo_ms=450"}).json()["servers"], 2);
         QVERIFY(runCli({"place", pinned}).errors.contains("Only the chosen plan keeps to the pins"));
+        QVERIFY(runCli({"place", m_tier}).output.contains(QRegularExpression("--apply.*\n  pin ")));
+
+        const Outcome swept = runCli({"sweep", pinned, "--vary", "workloads.slo_ms=10,250,450"});
+        QVERIFY2(swept.output.startsWith("Servers: 2 where every workload is placed."), qPrintable(swept.output));
+        QVERIFY(swept.errors.contains("Clear the pins"));
+    }
+
+    void anOutputReplacesOnlyItsOwnKind()
+    {
+        for (const QStringList& call : {QStringList{"place", m_tier, "--apply", "pin", "--out"},
+                                        QStringList{"report", m_tier, "--sections", "place", "--pdf"}}) {
+            const QByteArray trace = "time_s,size\n0,1\n";
+            const QString precious = m_scratch.write("precious.csv", trace);
+            QVERIFY(runCli(call + QStringList{precious}).errors.contains("does not replace"));
+            QCOMPARE(readFile(precious), trace);
+            for (int time = 0; time < 2; ++time)
+                QCOMPARE(runCli(call + QStringList{m_scratch.path("from-" + call.front())}).status, 0);
+        }
+    }
+
+    void helpShowsACallThatWorks()
+    {
+        const QString help = runCli({"help", "place"}).output;
+        QVERIFY2(help.contains("Usage: headroom-cli place SCENARIO [OPTIONS]") && help.contains("--set"),
+                 qPrintable(help));
+        QCOMPARE(runCli({"place", "--help"}).output, help);
+        QVERIFY(runCli({"plaec"}).errors.contains("The nearest is place."));
     }
 
     void resultsDoNotDependOnThreads()
@@ -130,8 +164,12 @@ private slots:
         const QString manual = readFile(sourcePath("docs/commands.md"));
         const QStringList lines = runCli({"--help"}).output.split('\n').filter(QRegularExpression("^  \\w"));
         QVERIFY(lines.size() > 10);
-        for (const QString& line : lines)
-            QVERIFY2(manual.contains('`' + line.trimmed().section(' ', 0, 0)), qPrintable(line));
+        const QString manPage = readFile(sourcePath("resources/man/headroom-cli.1.in"));
+        for (const QString& line : lines) {
+            const QString command = line.trimmed().section(' ', 0, 0);
+            QVERIFY2(manual.contains('`' + command) && manPage.contains(QRegularExpression("\n.BI? " + command)),
+                     qPrintable(line));
+        }
     }
 
     // With HEADROOM_WRITE_DOCS set, this rewrites the tables instead.

@@ -45,7 +45,7 @@ void ScenariosPane::refresh()
     m_compared = all;
     if (working)
         return showMessage(tr("Running the scenarios"), tr("Working…"));
-    compute(tr("Comparing"), [all](const Progress& /*progress*/) { return compareScenarios(all); });
+    compute(tr("Comparing"), [all](const Progress& progress) { return compareScenarios(all, progress); });
 }
 
 } // namespace headroom

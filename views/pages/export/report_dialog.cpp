@@ -134,7 +134,7 @@ void ReportDialog::compose()
     const auto work = [=, this, asked = inquiries(),
                        curves = m_workspace.curves()](const Progress& progress) -> Task::Finish {
         const std::vector<Findings> all = examine(asked, studiesFor(parts), *curves, Depth::Full, progress);
-        const auto dossier = std::make_shared<const Dossier>(dossierOf(all, parts));
+        const auto dossier = std::make_shared<const Dossier>(dossierOf(all, parts, progress));
         const auto document = std::make_shared<const pdf::Document>(pdf::layOut(*dossier, paper, progress));
         return [=, this] {
             for (const Findings& findings : all)
