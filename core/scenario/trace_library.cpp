@@ -53,7 +53,7 @@ TraceLibrary fileLibrary(const QString& folder)
         if (!slot.trace) {
             const QString path = QDir::cleanPath(QDir(folder).filePath(reference.trace));
             slot.trace = withoutRanges(std::make_shared<Trace>(importTrace({path}, reference.read, progress)),
-                                       reference.read.exclude);
+                                       reference.read.exclude, progress);
         }
         return slot.trace;
     };

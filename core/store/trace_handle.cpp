@@ -91,7 +91,7 @@ TracePtr TraceHandle::loadWithout(const std::vector<Exclusion>& ranges, const Pr
     for (const auto& [left, cut] : cuts)
         if (left == ranges)
             return cut;
-    cuts.emplace_front(ranges, withoutRanges(whole, ranges));
+    cuts.emplace_front(ranges, withoutRanges(whole, ranges, progress));
     cuts.resize(std::min(cuts.size(), mostCuts));
     return cuts.front().second;
 }

@@ -134,6 +134,9 @@ IdleFleet idleFleet(const StudyRun& run, const TracePtr& bids)
             traces.push_back(run.traces(demand.source, run.progress.silent()));
         idle.origin = timeOrigin(traces, secondsPerDay);
         start = problem.start - idle.origin;
+    } else if (const std::optional<Nanos> zero = bids->jobs.unixZero;
+               zero && problem.dated && *zero + info.first < end && problem.start <= *zero + info.last) {
+        start = problem.start - *zero - idle.origin;
     } else
         idle.notices << tr(
             "The times of the bids do not meet those of the demand, so both were made to begin together.");

@@ -112,7 +112,7 @@ Report inspectFiles(const QStringList& paths, const ReadOptions& options, const 
 {
     if (!options.exclude.empty()) {
         const auto whole = std::make_shared<const Trace>(importTrace(paths, options, progress));
-        return inspectTrace(*withoutRanges(whole, options.exclude), progress.silent());
+        return inspectTrace(*withoutRanges(whole, options.exclude, progress), progress.silent());
     }
     TallySink sink{Activity()};
     const Trace trace = streamTrace(paths, options, sink, progress);

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/trace/curve_file_json.h"
 
+#include <QBuffer>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -114,13 +115,16 @@ bool isCurveFile(QByteArrayView start)
     return head.contains(QByteArray("{\"") + curveFileMark + '"');
 }
 
-std::vector<RecordedCurves> parseCurveFile(const QByteArray& content, const QString& fileName)
+std::vector<RecordedCurves> parseCurveFile(const QByteArray& content, const QString& fileName, const Progress& progress)
 {
     std::vector<RecordedCurves> workloads;
     qint64 promised = 0;
-    qint64 number = 0;
-    for (const QByteArray& line : content.split('\n')) {
-        ++number;
+    QBuffer lines;
+    lines.setData(content);
+    lines.open(QIODevice::ReadOnly);
+    for (qint64 number = 1; !lines.atEnd(); ++number) {
+        progress.check();
+        const QByteArray line = lines.readLine();
         if (line.trimmed().isEmpty())
             continue;
         try {

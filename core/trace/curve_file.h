@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/progress.h"
+
 #include <QByteArray>
 #include <QStringList>
 
@@ -42,7 +44,8 @@ struct RecordedCurves {
 // Whether a file that starts with these bytes is a curve file.
 bool isCurveFile(QByteArrayView start);
 // `fileName` is for messages.
-std::vector<RecordedCurves> parseCurveFile(const QByteArray& content, const QString& fileName);
+std::vector<RecordedCurves> parseCurveFile(const QByteArray& content, const QString& fileName,
+                                           const Progress& progress = {});
 QByteArray formatCurveFile(const std::vector<RecordedCurves>& workloads);
 
 } // namespace headroom

@@ -36,7 +36,7 @@ private:
     std::vector<TimeRange> m_ranges;
 };
 
-RequestStream streamWithout(const RequestStream& stream, const ExcludedTimes& excluded)
+RequestStream streamWithout(const RequestStream& stream, const ExcludedTimes& excluded, const Progress& progress)
 {
     RequestStream left{.name = stream.name};
     for (const RequestBlock& block : stream.blocks) {
@@ -45,6 +45,7 @@ RequestStream streamWithout(const RequestStream& stream, const ExcludedTimes& ex
             left.totals.add(block.totals);
             continue;
         }
+        progress.check();
         Requests requests = unpack(block);
         const auto rows = excluded.rowsLeft(requests.time);
         keepRows(requests.time, rows);
@@ -68,11 +69,12 @@ std::int64_t recordCount(const Trace& trace)
     return count;
 }
 
-void removeRecords(Trace& trace, const ExcludedTimes& excluded)
+void removeRecords(Trace& trace, const ExcludedTimes& excluded, const Progress& progress)
 {
     parallelFor(trace.streams.size(),
-                [&](std::size_t i) { trace.streams[i] = streamWithout(trace.streams[i], excluded); });
+                [&](std::size_t i) { trace.streams[i] = streamWithout(trace.streams[i], excluded, progress); });
     for (Series& series : trace.series) {
+        progress.check();
         const auto rows = excluded.rowsLeft(series.time);
         keepRows(series.time, rows);
         keepRows(series.value, rows);
@@ -127,14 +129,14 @@ QString exclusionNotice(const Exclusion& range, Clock clock)
     return range.note.isEmpty() ? notice + '.' : notice + ": " + range.note;
 }
 
-TracePtr withoutRanges(const TracePtr& trace, std::span<const Exclusion> ranges)
+TracePtr withoutRanges(const TracePtr& trace, std::span<const Exclusion> ranges, const Progress& progress)
 {
     if (ranges.empty())
         return trace;
     if (!trace->curves.empty())
         throw Error(tr("A curve file holds no times, so a time range cannot be excluded from it."));
     auto left = std::make_shared<Trace>(*trace);
-    removeRecords(*left, ExcludedTimes(ranges));
+    removeRecords(*left, ExcludedTimes(ranges), progress);
     if (recordCount(*left) == 0)
         throw Error(tr("The excluded time ranges leave nothing of the trace: check exclude."));
     // A row of a series file may hold many samples, so there the count stays that of the file.
@@ -143,7 +145,7 @@ TracePtr withoutRanges(const TracePtr& trace, std::span<const Exclusion> ranges)
     for (const Exclusion& range : ranges)
         left->info.notices << exclusionNotice(range, trace->info.clock);
     removeEmptyMembers(*left);
-    seal(*left);
+    seal(*left, progress);
     return left;
 }
 

@@ -5,7 +5,6 @@
 #include "core/trace/read/review.h"
 #include "core/trace/read/rounds.h"
 #include "core/trace/read/stream_packer.h"
-#include "core/trace/sealing.h"
 
 #include <algorithm>
 
@@ -104,7 +103,7 @@ private:
                 (QStringList(tr("%1 holds no usable data.").arg(listed(m_paths))) + m_notices.texts()).join(' '));
         if (const QStringList& documents = feed.walk().documents(); !documents.isEmpty())
             m_notices.add(tr("These files are taken as documents, and left out: %1.").arg(listed(documents)));
-        noteLookalikes(membersOf(trace), m_notices);
+        noteLookalikes(memberNames(trace), m_notices);
         trace.info.notices = feed.notices().texts() + m_notices.texts();
         return trace;
     }

@@ -45,8 +45,9 @@ struct ImportPreview {
     QString problem; // what stops the import; the rest is filled as far as it was understood
 };
 
-// Quick: reads only the start of the first file under `path`. Bad input sets `problem` and does not throw.
-ImportPreview previewImport(const QString& path, const ReadOptions& options);
+// Reads the first file under `path`: only its start, unless it is a document such as JSON or a workbook. Bad input sets
+// `problem` and does not throw.
+ImportPreview previewImport(const QString& path, const ReadOptions& options, const Progress& progress = {});
 
 // The files that an import of `path` would open: itself, or those under a folder that are not documents.
 QStringList filesUnder(const QString& path, const Progress& progress = {});

@@ -26,6 +26,7 @@ struct JobLog {
     QStringList vmTypes;   // a bid table's other numeric columns
     bool isBidTable = false;
     std::optional<double> processors; // of the whole machine, where the log says
+    std::optional<Nanos> unixZero;    // the moment that relative times count from, where the log says
 };
 
 } // namespace headroom

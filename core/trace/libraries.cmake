@@ -1,5 +1,5 @@
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-pkg_check_modules(readers REQUIRED IMPORTED_TARGET libarchive libisal libhwy simdjson)
+pkg_check_modules(readers REQUIRED IMPORTED_TARGET libarchive libisal libhwy simdjson nlohmann_json)
 # liborcus is linked statically: of its parts only the xlsx reader is then loaded at each start, and not its formula engine.
 pkg_search_module(orcus REQUIRED liborcus-0.17)
 find_package(ZLIB REQUIRED)

@@ -1,9 +1,8 @@
 #include "core/trace/format/roles.h"
+#include "core/trace/input/text_source.h"
 #include "core/trace/read/readers.h"
 #include "core/trace/read/review.h"
 #include "core/trace/read/stream_packer.h"
-
-#include "core/trace/input/text_source.h"
 
 namespace headroom {
 namespace reading {
@@ -102,12 +101,12 @@ void previewTables(ImportPreview& preview, const std::vector<TableText>& tables,
     }
 }
 
-void previewCurves(ImportPreview& preview, const TableText& table)
+void previewCurves(ImportPreview& preview, const TableText& table, const Progress& progress)
 {
     preview.kind = TraceKind::Requests;
     preview.format = table.format;
     preview.columns = {{.name = tr("Workload")}, {.name = tr("Points")}, {.name = tr("Stages")}};
-    for (const RecordedCurves& curves : parseCurveFile(table.text->readAll(), table.text->path())) {
+    for (const RecordedCurves& curves : parseCurveFile(table.text->readAll(progress), table.text->path(), progress)) {
         if (preview.rows.size() < previewRows)
             preview.rows.push_back(
                 {curves.name, QString::number(curves.sizeCurve.points.size()), QString::number(curves.stages.size())});
@@ -122,18 +121,18 @@ QStringList filesUnder(const QString& path, const Progress& progress)
     return reading::FileWalk({path}, progress).waitingPaths();
 }
 
-ImportPreview previewImport(const QString& path, const ReadOptions& options)
+ImportPreview previewImport(const QString& path, const ReadOptions& options, const Progress& progress)
 {
     ImportPreview preview{.file = path};
     try {
-        reading::FileWalk walk({path}, {});
+        reading::FileWalk walk({path}, progress);
         const std::optional<reading::InputFile> file = walk.next();
         if (!file)
             throw Error(tr("%1 holds no usable data.").arg(path));
         preview.file = file->bytes->path();
-        const std::vector<reading::TableText> tables = reading::tablesOf(*file, options.encoding, {});
+        const std::vector<reading::TableText> tables = reading::tablesOf(*file, options.encoding, progress);
         if (tables.front().format == "curves")
-            reading::previewCurves(preview, tables.front());
+            reading::previewCurves(preview, tables.front(), progress);
         else
             reading::previewTables(preview, tables, options);
     } catch (const Error& error) {

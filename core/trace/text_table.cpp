@@ -1,6 +1,6 @@
 #include "core/trace/import.h"
 
-#include "core/trace/input/text_source.h"
+#include "core/trace/input/each_row.h"
 #include "core/trace/read/review.h"
 
 #include <algorithm>
@@ -14,31 +14,21 @@ std::vector<TextTable::Row> readTextRows(const TableText& table, const Sample& s
 {
     const QString& path = table.text->path();
     table.text->skip(sample.dataOffset);
-    ChunkCutter cutter(table.text, sample.dialect.syntax == Syntax::Delimited);
-    std::vector<char> buffer;
-    RowScanner scanner;
     std::vector<TextTable::Row> rows;
-    for (std::int64_t lines = sample.linesBefore;; lines += scanner.linesDone()) {
-        const std::span<char> chunk = cutter.next(buffer);
-        if (chunk.empty())
-            return rows;
-        if (const std::optional<LineRefusal> refusal = startChunk(scanner, chunk, sample.dialect))
-            refuseLine(path, lines + refusal->line, refusal->reason);
-        while (scanner.next()) {
-            const Cells cells = scanner.cells();
-            const Text line = trimmed(scanner.rowText());
-            if (line.empty() || (line.starts_with('#') && cells.size() != sample.width) ||
-                (!cells.empty() && allEmpty(cells)))
-                continue;
-            if (cells.empty() || !allEmpty(cells.subspan(std::min(cells.size(), sample.width))))
-                refuseLine(path, lines + scanner.line(),
-                           tr("the line has more cells than the header, or quotes that do not pair up."));
-            TextTable::Row& row = rows.emplace_back(TextTable::Row{.line = lines + scanner.line()});
-            for (const Text cell : cells)
-                row.cells.push_back({.text = toQString(trimmed(cell))});
-            row.cells.resize(sample.width);
-        }
-    }
+    visitRows(table.text, sample.dialect, sample.linesBefore, {}, [&](const RowScanner& scanner, std::int64_t line) {
+        const Cells cells = scanner.cells();
+        const Text text = trimmed(scanner.rowText());
+        if (text.empty() || (text.starts_with('#') && cells.size() != sample.width) ||
+            (!cells.empty() && allEmpty(cells)))
+            return;
+        if (cells.empty() || !allEmpty(cells.subspan(std::min(cells.size(), sample.width))))
+            refuseLine(path, line, tr("the line has more cells than the header, or quotes that do not pair up."));
+        TextTable::Row& row = rows.emplace_back(TextTable::Row{.line = line});
+        for (const Text cell : cells)
+            row.cells.push_back({.text = toQString(trimmed(cell))});
+        row.cells.resize(sample.width);
+    });
+    return rows;
 }
 
 Clues<DecimalMark> readTableNumbers(std::vector<TextTable::Row>& rows, std::optional<DecimalMark> mark)

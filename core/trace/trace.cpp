@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
-#include "core/trace/sealing.h"
 
 #include <QCryptographicHash>
 
@@ -97,6 +96,8 @@ QByteArray hashOf(const Trace& trace, const Progress& progress)
     hash.addAll(telemetry.nodeClasses, telemetry.taskNames, telemetry.taskLogics, telemetry.nodes, telemetry.tasks,
                 telemetry.taskOfSample);
     hash.addAll(trace.jobs.vmTypes, trace.jobs.isBidTable, trace.jobs.processors.value_or(-1));
+    if (trace.jobs.unixZero)
+        hash.add(*trace.jobs.unixZero);
     for (const Job& job : trace.jobs.jobs) {
         hash.addAll(job.id, job.row, job.submit, job.length, job.size, job.deadline.has_value(),
                     job.deadline.value_or(0), job.value.value_or(-1), job.vmCounts);
@@ -112,18 +113,13 @@ QString kindName(TraceKind kind)
     return names.at(static_cast<std::size_t>(kind));
 }
 
-QStringList membersOf(const Trace& trace)
+QStringList memberNames(const Trace& trace)
 {
     QStringList names = trace.telemetry.nodeNames;
     std::ranges::transform(trace.streams, std::back_inserter(names), &RequestStream::name);
     std::ranges::transform(trace.curves, std::back_inserter(names), &RecordedCurves::name);
     std::ranges::transform(trace.series, std::back_inserter(names), &Series::name);
     return names;
-}
-
-void seal(Trace& trace)
-{
-    seal(trace, {});
 }
 
 void seal(Trace& trace, const Progress& progress)
@@ -134,7 +130,7 @@ void seal(Trace& trace, const Progress& progress)
         if (!times.empty())
             ends.insert(ends.end(), {times.front(), times.back()});
     };
-    info.members = membersOf(trace);
+    info.members = memberNames(trace);
     for (const RequestStream& stream : trace.streams) {
         if (stream.totals.count > 0)
             cover({stream.totals.first, stream.totals.last});

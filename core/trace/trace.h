@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/progress.h"
 #include "core/trace/curve_file.h"
 #include "core/trace/jobs.h"
 #include "core/trace/read_options.h"
@@ -59,15 +60,18 @@ QString kindName(TraceKind kind);
 // A moment for messages: a date in UTC, or seconds on a relative clock.
 QString timeText(Nanos time, Clock clock);
 
+// The names of a trace's workloads, series or nodes, before it is sealed.
+QStringList memberNames(const Trace& trace);
+
 // Derives info.first, last, members and hash from the data.
-void seal(Trace& trace);
+void seal(Trace& trace, const Progress& progress = {});
 
 // Throws unless the range ends after it starts.
 TimeRange rangeOf(const Exclusion& range);
 QString exclusionNotice(const Exclusion& range, Clock clock);
 
 // The trace less the given time ranges, with a notice for each.
-TracePtr withoutRanges(const TracePtr& trace, std::span<const Exclusion> ranges);
+TracePtr withoutRanges(const TracePtr& trace, std::span<const Exclusion> ranges, const Progress& progress = {});
 
 // For each kind of clock, the name of something that has it.
 struct ClockUse {

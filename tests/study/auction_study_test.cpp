@@ -50,7 +50,7 @@ class AuctionStudyTest : public QObject {
     }
 
     // Two servers of 4 units. Demand needs one of them, but both in the third of its four hours.
-    Report runIdleFleet(const QByteArray& table)
+    Report runIdleFleet(const QByteArray& table, const QStringList& settings = {})
     {
         m_scratch.write("bids.csv", table);
         m_scratch.write("demand.csv", "time,web\n2026-12-01T00:00:00Z,5\n2026-12-01T01:00:00Z,5\n"
@@ -60,7 +60,8 @@ class AuctionStudyTest : public QObject {
                        "demand": [{"trace": "demand.csv"}],
                        "autoscale": {"forecast": "perfect", "target_utilization": 1},
                        "auction": {"bids": "bids.csv", "pool": "idle-fleet"},
-                       "costs": {"per_kwh": 0.5, "pue": 2}})");
+                       "costs": {"per_kwh": 0.5, "pue": 2}})",
+                   settings);
     }
 
     test::Scratch m_scratch;
@@ -173,6 +174,19 @@ private slots:
             "id,arrival,length_s,deadline,size,value\na,2026-12-01T02:30:00Z,600,2026-12-01T04:00:00Z,1,9\n");
         QCOMPARE(report.json["awards"].toArray().at(0).toObject()["start_s"].toDouble(), 10800.0);
         QVERIFY(report.notices.filter("made to begin together").isEmpty());
+    }
+
+    void aJobLogMeetsTheDemandFromItsStartTime()
+    {
+        // The log counts from 01:00, so a job of 02:30 waits until a server is idle, and one of 03:30 does not.
+        const auto served = [&](const QByteArray& submitS) {
+            const QByteArray log =
+                "; UnixStartTime: 1796086800\n1 " + submitS + " 0 60 1 -1 -1 1 -1 -1 1 1 1 1 1 1 -1 -1\n";
+            const QStringList settings{"auction.bids=null", "auction.jobs=bids.csv", "auction.reserve=0"};
+            return runIdleFleet(log, settings).json["awards"].toArray();
+        };
+        QCOMPARE(served("5400").at(0).toObject()["start_s"].toDouble(), 7200.0);
+        QCOMPARE(served("9000").at(0).toObject()["start_s"].toDouble(), 9000.0);
     }
 
     void saysWhatItLacks()

@@ -14,6 +14,11 @@ std::vector<ImportCase> storageFormats()
 {
     return {
         ofFormat("workloadcompactor", "0,0x1000,DiskRead\n1500,0x2a00,DiskWrite\n", "0 s | t: 0 R4096, 1.5e-06 W10752"),
+        {"workloadcompactor without 0x",
+         "0,1000,DiskRead\n",
+         "error: hexadecimal",
+         "",
+         {.format = "workloadcompactor"}},
         ofFormat("msr",
                  "134144964000000000,web,0,Read,8192,4096,100\n134144964000000001,web,0,Write,0,512,90\n"
                  "134144964010000000,web,1,Read,0,1024,80\n",
@@ -22,6 +27,9 @@ std::vector<ImportCase> storageFormats()
                  "Timestamp,Response,IOType,LUN,Offset,Size\n1770022800.000000002,0.0001,W,3,0,512\n"
                  "1770022800.000000001,,R,3,4096,1024\n",
                  "2026-02-02 09:00:00 UTC | 3: 0 R1024, 1e-09 W512"),
+        ofFormat("systor17 without a response",
+                 "Timestamp,Response,IOType,LUN,Offset,Size\n1770022800.5,,,3,0,512\n1770022801.5,0.1,R,3,0,1024\n",
+                 "2026-02-02 09:00:00.500 UTC | 3: 0 ?512, 1 R1024", "neither a read nor a write"),
         ofFormat("tencent-cbs", "1770022800,100,8,0,17\n1770022801,200,2,1,17\n",
                  "2026-02-02 09:00:00 UTC | 17: 0 R4096, 1 W1024"),
         ofFormat("tencent-cbs from a spreadsheet", "1.770.022.800;1E+02;8,0;0;17\n1.770.022.801;2.000;1.024;1;17\n",
@@ -30,6 +38,9 @@ std::vector<ImportCase> storageFormats()
                  "2026-02-02 09:00:00 UTC | 4: 0 R4096, 0.00025 W512"),
         ofFormat("umass-spc", "0,1000,512,w,0.000000\n1,2000,1024,R,0.250000,extra\n0,1001,2048,r,1.500000\n",
                  "0 s | 0: 0 W512, 1.5 R2048 | 1: 0.25 R1024"),
+        ofFormat("umass-spc with optional fields and blanks",
+                 "0, 1,\t512, W, 0.5,a,7\n0,2,0,r,1.5,b,8\n0,3,100,R,2.5\n0,4,200,R,3.5,c,9\n0,5,300,R,4.5,d,9,9\n",
+                 "0.5 s | 0: 0 W512, 1 R0, 2 R100, 3 R200, 4 R300"),
         ofFormat("cloudphysics", "version,time,op,size,lbn\n1,50,28,512,7\n1,52,2a,4096,9\n",
                  "50 s | t: 0 R512, 2 W4096"),
         ofFormat("blkparse",
@@ -42,6 +53,11 @@ std::vector<ImportCase> storageFormats()
                  "  8,0    0        2     0.600000000   401  Q   D 9000 + 2048 [fstrim]\n"
                  "CPU0 (8,0):\n Reads Queued:           1,        8KiB\t Writes Queued:           0,        0KiB\n",
                  "0 s | 8,0: 0 W4096, 0.5 R8192", "2 commands that move no data"),
+        ofFormat(
+            "blkparse with barriers, payloads and elapsed times",
+            "8,0 0 1 0.000000000 9 Q WBS 8 + 2 (  1500) [a]\n8,0 0 2 0.500000000 9 Q R 36 (12 00 24 00) [scsi_id]\n"
+            "8,0 0 3 1.000000000 9 Q RM 8 + 1 [a]\n",
+            "0 s | 8,0: 0 W1024, 1 R512", "1 command that moves no data"),
         ofFormat("blkparse-issued",
                  "259,0 0 1 0.000000000 9 D R 0 + 2 [a]\n259,0 0 2 0.100000000 0 C R 0 + 2 [0]\n"
                  "259,0 0 3 1.000000000 9 D W 8 + 1 [a]\n",
@@ -68,6 +84,24 @@ std::vector<ImportCase> serviceFormats()
                  "TIMESTAMP,ContextTokens,GeneratedTokens\r\n2026-02-02 09:00:00.0000000,100,20\r\n"
                  "2026-02-02 09:00:00.0000001,7,1\r\n",
                  "2026-02-02 09:00:00 UTC | t: 0 ?120, 1e-07 ?8"),
+        ofFormat("azure-llm with images and zones",
+                 "TIMESTAMP,NumImages,ContextTokens,GeneratedTokens\n2026-02-02 09:00:00.250000+00:00,2,100,20\n",
+                 "2026-02-02 09:00:00.250 UTC | t: 0 ?120"),
+        ofFormat("access-log with a virtual host and more fields",
+                 R"(shop:443 ::1 - - [02/Feb/2026:09:00:00 +0000] "-" 408 30 "-" "-" 517 260)",
+                 "2026-02-02 09:00:00 UTC | t: 0 R30"),
+        ofFormat("json-lines from Python",
+                 "{\"time_s\": 0, \"a\": NaN, \"b\": 1}\n{\"time_s\": 60, \"a\": 2, \"b\": -Infinity}\n",
+                 "0 s | a: 60 2 | b: 0 1", "2 values are empty"),
+        ofFormat("json-lines in an envelope",
+                 "// saved today\n{\"links\": [{\"a\": 1}],\n\"rows\": [{\"time_s\": 0, \"cpu\": {\"use\": 1}, "
+                 "\"tags\": [{}]},\n"
+                 "{\"time_s\": 60,\r\n\"cpu\": {\"use\": 2}}]}",
+                 "0 s | cpu.use: 0 1, 60 2"),
+        {"JSON that is cut short", "[{\"time_s\": 0, \"a\": 1},\n{\"time_s\": 6",
+         "error: broken: parse error at line 2"},
+        {"JSON that is not UTF-8", "[{\"time_s\": 0, \"\xfc\": 1}]", "error: --encoding"},
+        {"JSON without end of depth", "[{\"a\":" + QByteArray(1000, '['), "error: nested over 100 deep"},
         ofFormat("mooncake",
                  R"({"timestamp": 0, "input_length": 90, "output_length": 10, "hash_ids": [0, 1]})"
                  "\n"
@@ -82,6 +116,45 @@ std::vector<ImportCase> serviceFormats()
                  "0 s | cpu: 0 1.234, 60 2"),
         ofFormat("delimited requests", "Work Load,R/W,Size (KiB),time_ms\na,Read,4,0\na,write,0.5,2.5\n",
                  "0 s | a: 0 R4096, 0.0025 W512"),
+    };
+}
+
+QByteArray prometheusReply(const QByteArray& series, const QByteArray& more = {})
+{
+    return R"({"status":"success","data":{"resultType":"matrix","result":[)" + series + "]}" + more + '}';
+}
+
+std::vector<ImportCase> metricReplies()
+{
+    const QByteArray up =
+        R"({"values":[[1770022800,"1"],[1770022860,"2"]],"metric":{"z":"1","__name__":"up","a":"2"}})";
+    const QString clean = R"(2026-02-02 09:00:00 UTC | up{a="2",z="1"}: 0 1, 60 2)";
+    return {
+        ofFormat("prometheus with keys in any order", prometheusReply(up), clean),
+        ofFormat("prometheus with a warning", prometheusReply(up, R"(,"warnings":["a store is down"])"), clean,
+                 "Prometheus warned: a store is down"),
+        ofFormat("prometheus with histograms",
+                 prometheusReply(up + R"(,{"metric":{"__name__":"h"},"histograms":[[1770022800,{"count":"1"}]]})"),
+                 clean, "Native histograms are left out"),
+        {"prometheus without series", prometheusReply(""), "error: a reply without samples"},
+        {"prometheus error", R"({"status":"error","errorType":"timeout","error":"too slow"})",
+         "error: error reply of Prometheus: too slow"},
+        {"prometheus instant query",
+         R"({"data":{"resultType":"vector","result":[{"metric":{},"value":[1770022800,"1"]}]}})",
+         "error: Use query_range"},
+        ofFormat("cloudwatch-json percentiles",
+                 R"({"Datapoints":[{"Timestamp":"2026-02-02T09:00:00Z","ExtendedStatistics":{"p50":1,"p99":8},)"
+                 R"("Unit":"Megabits/Second"}],"Label":"out","NextToken":null})",
+                 "2026-02-02 09:00:00 UTC | out: 0 1000000B/s"),
+        ofFormat("cloudwatch-json in pages",
+                 R"({"MetricDataResults":[{"Id":"m1","Label":"in","Timestamps":[1770022860],"Values":[2]},)"
+                 R"({"Id":"m2","Label":"in","Timestamps":[1770022800],"Values":[5]},)"
+                 R"({"Id":"m3","Timestamps":[],"Values":[]},)"
+                 R"({"Id":"m1","Label":"in","Timestamps":[1770022800],"Values":[1]}]})",
+                 "2026-02-02 09:00:00 UTC | in: 0 1, 60 2 | in 2: 0 5", "no samples, and are left out: m3"),
+        {"cloudwatch-json with a value lacking",
+         R"({"MetricDataResults":[{"Label":"in","Timestamps":[1770022800,1770022860],"Values":[1]}]})",
+         "error: one value for each time"},
     };
 }
 
@@ -135,6 +208,21 @@ std::vector<ImportCase> telemetryFormats()
                  "10 s | m_1: 0 cpu_idle_pct=60 mem_used_pct=80 disk_busy_pct=nan net_busy_pct=7.5, "
                  "10 cpu_idle_pct=nan mem_used_pct=81 disk_busy_pct=3 net_busy_pct=1",
                  "2 values are empty or invalid"),
+        ofFormat("delimited nodes with capitals", "Time S,Node,Mem Used Mb,Disk Mb S,Net Mb/s\n0,a,800,16,16\n",
+                 "0 s | a: 0 mem_used_mb=800 disk_mb_s=16 net_mb_s=2"),
+        {"a task without a name", "time_s,node,task,ipc\n0,a,,1.5\n", "error: the column task has no value"},
+        ofFormat("alibaba-machine-usage with fractions of seconds", "m_1,10.5,40,80,,,1,2,3\n",
+                 "10.5 s | m_1: 0 cpu_idle_pct=60 mem_used_pct=80 disk_busy_pct=3 net_busy_pct=2"),
+        ofFormat("sadf from a spreadsheet",
+                 "\"# Hostname\",Interval,Timestamp,CPU,%IDLE,Remark,\nh,60,1770022800,-1.0,70,fine,\n,,,,,,\n"
+                 "# hostname,interval,timestamp,runq-sz,,,\nh,60,1770022800,3,,,\n",
+                 "2026-02-02 09:00:00 UTC | h: 0 cpu_idle_pct=70 run_queue=3"),
+        {"sadf on one line", "# hostname;interval;timestamp;CPU;%idle[...];runq-sz\nh;60;1770022800;-1;70;3\n",
+         "error: without -h"},
+        {"sadf of one processor", "# hostname;interval;timestamp;CPU;%idle\nh;60;1770022800;0;70\n",
+         "error: no figures for all processors"},
+        {"sadf without a whole line", "# hostname;interval;timestamp;CPU;%idle\nh;60;1770022800;-1\n",
+         "error: line 2: it does not have the cells"},
         ofFormat("google-task-usage", "600000000,900000000,77,3,42,0.25,0.1,0.2,0,0,0.2,0.01,0,0.5,0.1,2,0.004,0,1,0\n",
                  "600 s | 77/3@42: 0 ipc=0.5 cache_miss_rate=0.004 cpu_of_node_pct=25 mem_of_node_pct=10 "
                  "disk_busy_pct=1"),
@@ -155,6 +243,14 @@ std::vector<ImportCase> jobFormats()
                  "; MaxProcs: 64\n2 30 0 50.5 -1 -1 -1 8 60 -1 1 1 1 1 1 1 -1 -1\n"
                  "1 0 5 100 4 -1 -1 4 200 -1 1 1 1 1 1 1 -1 -1\n3 40 -1 -1 -1 -1 -1 2 60 -1 5 1 1 1 1 1 -1 -1\n",
                  "0 s | 1: 0 100x4 | 2: 30 50.5x8", "1 job has no submit time, run time or processors"),
+        ofFormat("swf with parts of jobs",
+                 "; Preemption: Double\n1 0 5 100 4 -1 -1 4 200 -1 1 1 1 1 1 1 -1 -1\n"
+                 "1 0 5 60 4 -1 -1 4 200 -1 2 1 1 1 1 1 -1 -1\n1 -1 9 40 4 -1 -1 4 200 -1 3 1 1 1 1 1 -1 -1\n",
+                 "0 s | 1: 0 100x4", "2 job steps are left out"),
+        ofFormat("sacct with commas and raw seconds",
+                 "JobID,Submit,ElapsedRaw,AllocCPUS\n7_1,2026-02-02T09:00:00,90,4\n7_1.0,2026-02-02T09:00:00,90,4\n",
+                 "2026-02-02 09:00:00 UTC | 7_1: 0 90x4", "1 job step is left out"),
+        ofFormat("delimited jobs", "JobID,submit_s,runtime_s,processors\n7.1,0,90,4\n", "0 s | 7.1: 0 90x4"),
         ofFormat("sacct",
                  "JobID|Submit|Start|End|Elapsed|NCPUS\n"
                  "7|2026-02-02T09:00:00|2026-02-02T09:01:00|2026-02-03T10:01:00|1-01:00:00|2K\n"
@@ -180,7 +276,8 @@ std::vector<ImportCase> jobFormats()
 std::vector<ImportCase> formatCases()
 {
     std::vector<ImportCase> cases;
-    for (const auto group : {storageFormats, serviceFormats, seriesFormats, telemetryFormats, jobFormats})
+    for (const auto group :
+         {storageFormats, serviceFormats, metricReplies, seriesFormats, telemetryFormats, jobFormats})
         std::ranges::copy(group(), std::back_inserter(cases));
     return cases;
 }

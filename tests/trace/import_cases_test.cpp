@@ -74,9 +74,10 @@ private slots:
     {
         const Scratch scratch;
         for (const ImportCase& one : formatCases()) {
-            const ImportPreview preview = previewImport(scratch.write("t", one.content), {});
+            const ImportPreview preview = previewImport(scratch.write("t", one.content), one.options);
             QCOMPARE(preview.problem.isEmpty(), !one.format.isEmpty());
-            QCOMPARE(preview.format, one.format);
+            if (preview.problem.isEmpty())
+                QCOMPARE(preview.format, one.format);
         }
     }
 

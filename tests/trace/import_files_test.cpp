@@ -1,5 +1,6 @@
 #include "core/base/parallel.h"
 #include "core/base/random.h"
+#include "core/trace/format/document.h"
 #include "core/trace/text/name_table.h"
 #include "tests/trace/cases.h"
 #include "tests/trace/packing.h"
@@ -60,6 +61,35 @@ public:
     void restart() override { workloads.clear(); }
 
     std::vector<std::pair<QString, Requests>> workloads;
+};
+
+// A start, and then one piece again and again. Cancel is pressed when so many bytes have been read.
+class EndlessSource : public reading::ByteSource {
+public:
+    EndlessSource(QByteArray start, const QByteArray& piece, qsizetype stopAt)
+        : ByteSource("t"), bytesAfterStop(-stopAt), m_waiting(std::move(start)), m_pieces(piece.repeated(1000))
+    {
+    }
+
+    std::stop_source stop;
+    qsizetype bytesAfterStop;
+
+private:
+    std::size_t produce(char* out, std::size_t most) override
+    {
+        if (m_waiting.isEmpty())
+            m_waiting = m_pieces;
+        const qsizetype count = std::min(m_waiting.size(), static_cast<qsizetype>(most));
+        std::copy_n(m_waiting.constData(), count, out);
+        m_waiting.remove(0, count);
+        bytesAfterStop += count;
+        if (bytesAfterStop > 0)
+            stop.request_stop();
+        return bytesAfterStop > 8 << 20 ? 0 : count;
+    }
+
+    QByteArray m_waiting;
+    QByteArray m_pieces;
 };
 
 } // namespace
@@ -141,6 +171,69 @@ private slots:
         scratch.write("load/more.csv", twoRequests);
         QVERIFY(errorOf(import).contains("Import each kind on its own"));
         QVERIFY(errorOf([&] { importTrace({scratch.path("none.csv")}); }).startsWith("Cannot read"));
+    }
+
+    void aListOfDisksIsNoTrace()
+    {
+        const QByteArray tar =
+            archived({{"device_size.csv", "4,1000000\n"}, {"io_traces.csv", "4,R,0,512,1770022800000000\n"}}, "pax");
+        QCOMPARE(described(importBytes(tar)), "2026-02-02 09:00:00 UTC | 4: 0 R512");
+    }
+
+    void jobLogsCountFromTheEarliestStart()
+    {
+        const Scratch scratch;
+        const QByteArray rest = " 0 100 4 -1 -1 4 -1 -1 1 1 1 1 1 1 -1 -1\n";
+        scratch.write("logs/a.swf", "; UnixStartTime: 1770026400\n2 5" + rest);
+        scratch.write("logs/b.swf", "; UnixStartTime: 1770022800\n1 7" + rest);
+        const Trace trace = importTrace({scratch.path("logs")});
+        QCOMPARE(described(trace), "7 s | 1: 0 100x4 | 2: 3598 100x4");
+        QCOMPARE(trace.jobs.unixZero, toNanos(1770022800));
+        scratch.write("logs/c.swf", "3 9" + rest);
+        QVERIFY(!importTrace({scratch.path("logs")}).jobs.unixZero);
+    }
+
+    void aLongJsonArrayGivesEveryRecord()
+    {
+        QByteArrayList records;
+        for (int row = 0; row < 5000; ++row)
+            records << R"({"time_s":)" + QByteArray::number(row) + ",\n" + QByteArray(row % 7, ' ') + R"("size":3})";
+        const Trace trace = importBytes('[' + records.join(',') + ']');
+        QCOMPARE(trace.info.rejected, 0);
+        QCOMPARE(trace.streams.at(0).totals.unknownSize, 15'000.0);
+    }
+
+    void cancelStopsADocumentHalfRead_data()
+    {
+        QTest::addColumn<QByteArray>("start");
+        QTest::addColumn<QByteArray>("piece");
+        QTest::newRow("records") << QByteArray("[\n") << QByteArray(R"({"time_s":0,"a":1},)");
+        QTest::newRow("Prometheus") << QByteArray("[{\n\"values\":[") << QByteArray(R"([1770022800,"1"],)");
+        QTest::newRow("CloudWatch") << QByteArray("{\n\"Datapoints\":[") << QByteArray(R"({"Sum":1},)");
+        QTest::newRow("sadf") << QByteArray("# hostname;interval;timestamp;runq-sz\n") << QByteArray("h;1;2;3\n");
+        QTest::newRow("workbook") << workbook({{"Load", "a"}}) << QByteArray("more");
+    }
+
+    void cancelStopsADocumentHalfRead()
+    {
+        QFETCH(QByteArray, start);
+        QFETCH(QByteArray, piece);
+        const auto source = std::make_shared<EndlessSource>(start, piece, 1 << 20);
+        const Progress progress(source->stop.get_token(), {});
+        QVERIFY_THROWS_EXCEPTION(Cancelled, reading::tablesOf({source, "t"}, {}, progress));
+        QVERIFY(source->bytesAfterStop <= 1 << 20);
+    }
+
+    void cancelStopsACurveFileAndAnExclusion()
+    {
+        const std::stop_source stop;
+        stop.request_stop();
+        const Progress cancelled(stop.get_token(), {});
+        QVERIFY_THROWS_EXCEPTION(Cancelled, parseCurveFile(formatCurveFile({}), "t", cancelled));
+        const auto trace = std::make_shared<const Trace>(importBytes(twoRequests));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, withoutRanges(trace, std::vector<Exclusion>{{0, 1}}, cancelled));
+        const Scratch scratch;
+        QVERIFY_THROWS_EXCEPTION(Cancelled, previewImport(scratch.write("t", twoRequests), {}, cancelled));
     }
 
     void limitsAreRefusedByName()

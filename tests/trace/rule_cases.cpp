@@ -44,6 +44,9 @@ std::vector<ImportCase> spellingRules()
         {"given mark", "time_s;cpu\n0;1.234\n", "0 s | cpu: 0 1234", "", {.decimalMark = DecimalMark::Comma}},
         {"mark settled by a later cell", "time_s;cpu\n0;1,234\n60;0,5\n", "0 s | cpu: 0 1.234, 60 0.5"},
         {"unnamed column", ",time_s,cpu\n0,0,1234.5\n1,60,2\n", clean, "not used: 1"},
+        {"bytes without capitals", "time_s,a\n0,2 mb\n", "0 s | a: 0 2000000B"},
+        {"an amount of bits", "time_s,size (Kb)\n0,8\n", "0 s | t: 0 ?1000",
+         "read as bits. If bytes are meant, write KB"},
         {"times along a row", "app,2026-02-02,2026-02-03\nshop,1,2\nmail,3,4\n", "error: Transpose"},
     };
 }

@@ -1,7 +1,6 @@
 #include "core/trace/format/document.h"
 
 #include "core/trace/input/text_source.h"
-#include "core/trace/text/json.h"
 
 namespace headroom::reading {
 
@@ -18,11 +17,7 @@ std::vector<TableText> tablesOf(const InputFile& file, const QString& encoding, 
     } else if (isSadf(start)) {
         table = readSadf(table.text, progress);
     } else if (isJsonDocument(start)) {
-        JsonRows rows = readJsonDocument(table.text->readAll(), table.text->path());
-        table = {.text = openMemory(table.text->path(), std::move(rows.text)),
-                 .format = rows.format,
-                 .separator = ',',
-                 .notices = rows.notices};
+        table = readJsonDocument(table.text, progress);
     }
     table.label = file.label;
     return {table};

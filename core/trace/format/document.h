@@ -24,6 +24,11 @@ std::vector<TableText> tablesOf(const InputFile& file, const QString& encoding, 
 
 std::vector<TableText> readWorkbook(const InputFile& file, const Progress& progress);
 
+// Whether a text that starts so is one JSON document, and not JSON Lines or something else.
+bool isJsonDocument(Text start);
+// Turns a reply of Prometheus or CloudWatch into a table with commas, and an array of objects into JSON Lines.
+TableText readJsonDocument(const SourcePtr& text, const Progress& progress);
+
 bool isSadf(Text head);
 // Joins the sections of `sadf -d` into one row of node counters for each host and time.
 TableText readSadf(const SourcePtr& text, const Progress& progress);

@@ -98,7 +98,7 @@ constexpr std::array formatTable{
     Format{.name = "alibaba-machine-usage", .kind = Telemetry,
            .columns = "machine_id,time_stamp,cpu_util_percent,mem_util_percent,mem_gps,mkpi,net_in,net_out,"
                       "disk_io_percent",
-           .row = R"(m_\d+\|\d+(\.0)?(\|[-\d.,]*){7})",
+           .row = R"(m_\d+\|\d+(\.\d+)?(\|[-\d.,]*){7})",
            .roles = "node=machine_id,time=time_stamp:s,cpu_used_pct=cpu_util_percent,mem_used_pct=mem_util_percent,"
                     "net_busy_pct=net_in+net_out,disk_busy_pct=disk_io_percent",
            .anyHeader = true, .percentEndsAt100 = true},
@@ -192,8 +192,10 @@ bool hasFormat(const Sample& sample, const Format& format)
 {
     const FormatMatcher& matcher = matcherOf(format);
     if (format.header) {
-        const bool needsBars = format.kind == TraceKind::Jobs;
-        return (!needsBars || sample.dialect.separator == '|') &&
+        // Any table may have a JobID, so Slurm's is told by its bars, or else by its names for processors.
+        const auto isSlurms = [](const ColumnName& name) { return isOneOf(name.key, "ncpus alloccpus reqcpus"); };
+        return (format.kind != TraceKind::Jobs || sample.dialect.separator == '|' ||
+                std::ranges::any_of(sample.names, isSlurms)) &&
                matcher.header.match(sample.header.join('|')).hasMatch() &&
                (!format.row || mostRowsMatch(format, sample, {}));
     }

@@ -81,12 +81,13 @@ void completeUnit(Binding& binding, const Sample& sample, const ReadOptions& opt
 
 class TimeColumn {
 public:
-    TimeColumn(const Layout& layout, const Sample& sample) : m_binding(*layout.find("time"))
+    TimeColumn(const Layout& layout, const Sample& sample)
     {
+        const std::size_t column = layout.find("time")->column;
         const std::int64_t line = 0;
         CellReader reader(layout.conventions, line);
         for (const SampleRow& row : sample.rows) {
-            const SampleCell& cell = row[m_binding.column];
+            const SampleCell& cell = row[column];
             if (const auto number = cell.type == CellType::Number ? reader.numbers.spelled(cell.text) : std::nullopt) {
                 m_values.push_back(number->value());
                 const bool isCompact =
@@ -113,7 +114,6 @@ public:
     bool hasFractions() const { return m_hasFractions; }
 
 private:
-    const Binding& m_binding;
     std::vector<double> m_values;
     bool m_isCompact = true;
     bool m_hasFractions = false;
@@ -219,6 +219,8 @@ void checkUnits(Layout& layout, const Sample& sample, const QString& path)
                                "Check --map and "
                                "--size-unit (the keys map and size_unit).")
                                 .arg(path, name, toQString(binding.unit.base)));
+        } else if (binding.role == "length" && name.compare("ElapsedRaw", Qt::CaseInsensitive) == 0) {
+            binding.unit = {1, "s"}; // Slurm's
         } else if (binding.role == "length" && binding.unit.base != "s" &&
                    sample.types[binding.column] == CellType::Number) {
             if (timeUnit.base != "s")
@@ -227,6 +229,33 @@ void checkUnits(Layout& layout, const Sample& sample, const QString& path)
             binding.unit = timeUnit;
         }
     }
+}
+
+// An amount in "Mb" is far more often a slip for MB than a rate is.
+void noteBits(Layout& layout, const Sample& sample)
+{
+    static const QRegularExpression bits(R"((?<![A-Za-z])[kKMGT]b(?![A-Za-z/]))");
+    for (const Binding& binding : layout.bindings) {
+        const QString& name = layout.nameOf(binding.column);
+        const std::string& inCell = sample.rows.front()[binding.column].unit;
+        const QString symbol = bits.match(inCell.empty() ? name : toQString(inCell)).captured();
+        if (!symbol.isEmpty() && (!inCell.empty() || binding.unit == unitOf(symbol.toStdString())))
+            layout.notices << tr("The column \"%1\" is in %2, which is read as bits. If bytes are meant, write %3.")
+                                  .arg(name, symbol, symbol.toUpper());
+    }
+}
+
+// Its sizes are hexadecimal by definition, which only their prefix tells the readers of cells.
+void requireHexPrefix(const Layout& layout, const Sample& sample, const QString& path)
+{
+    const Binding* const size = layout.find("size");
+    if (Text(layout.format->name) != "workloadcompactor" || !size)
+        return;
+    const auto hasPrefix = [&](const SampleRow& row) { return lowered(row[size->column].text).starts_with("0x"); };
+    if (std::ranges::none_of(sample.rows, hasPrefix))
+        throw Error(tr("%1: WorkloadCompactor's sizes are hexadecimal, so write them with 0x. If these are decimal, "
+                       "leave out --format and name the columns with --map (the keys format and map).")
+                        .arg(path));
 }
 
 // A series of bytes has the columns of requests, but its times keep one step of a second or more.
@@ -282,6 +311,8 @@ void layOut(Layout& layout, const Sample& sample, const ReadOptions& options, co
     layout.timeStyle = timeStyleOf(layout, sample, options, path);
     findZone(layout);
     checkUnits(layout, sample, path);
+    requireHexPrefix(layout, sample, path);
+    noteBits(layout, sample);
     if (!options.kind && looksSampled(layout, sample))
         layout.notices << tr("Each row is read as one request, though the times are evenly spaced. If the rows are "
                              "samples, use --kind series (the key kind).");

@@ -2,6 +2,7 @@
 
 #include "core/trace/format/formats.h"
 #include "core/trace/format/sample.h"
+#include "core/trace/format/swf_header.h"
 #include "core/trace/text/cell_reader.h"
 #include "core/trace/text/zone.h"
 
@@ -27,7 +28,7 @@ struct Layout {
     TimeStyle timeStyle;
     std::shared_ptr<const Zone> zone; // of times that name none, if it is known
     bool isZoneFixed = false;         // the file gave one offset, which a clock change would make wrong
-    std::optional<double> processors;
+    SwfHeader swf;
     QStringList notices;
 
     std::vector<Binding> all(const QString& role) const;

@@ -12,6 +12,11 @@ namespace {
 
 using Column = std::optional<std::size_t>;
 
+Text namesOf(TraceKind kind, Text role)
+{
+    return std::ranges::find(roleNames(kind), role, &RoleNames::role)->names;
+}
+
 class RoleFinder {
 public:
     RoleFinder(Layout& layout, const Sample& sample, const ReadOptions& options, const QString& path)
@@ -29,6 +34,7 @@ public:
             bindFormatRoles();
         else
             bindByNames();
+        dropOptionalColumns();
         require(format.stepS != 0 ? "value" : "time");
         if (m_layout.kind == TraceKind::Telemetry) {
             require("node");
@@ -56,6 +62,17 @@ private:
         }
     }
 
+    // Cells beyond a format's own may come and go from row to row.
+    void dropOptionalColumns()
+    {
+        if (!m_layout.format->moreCells || m_layout.hasHeader)
+            return;
+        std::size_t needed = std::ranges::count(Text(m_layout.format->columns), ',') + 1;
+        for (const Binding& binding : m_layout.bindings)
+            needed = std::max(needed, binding.column + 1);
+        m_layout.columns = m_layout.columns.mid(0, static_cast<qsizetype>(needed));
+    }
+
     // The free column with the best of these names.
     Column named(Text names, const std::function<bool(std::size_t)>& suits = {}) const
     {
@@ -79,8 +96,7 @@ private:
             const std::string& base = m_names[column].unit.base;
             return base.empty() || base == "B" || base == "tokens";
         };
-        const Text names = std::ranges::find(roleNames(kind), role, &RoleNames::role)->names;
-        return role == "size" ? named(names, isSize) : named(names);
+        return role == "size" ? named(namesOf(kind, role), isSize) : named(namesOf(kind, role));
     }
 
     Column withCounter(const QString& role) const
@@ -225,7 +241,7 @@ private:
     void bindTime()
     {
         const auto isDates = [&](std::size_t column) { return holdsDates(column); };
-        const Text names = std::ranges::find(roleNames(*m_layout.kind), "time", &RoleNames::role)->names;
+        const Text names = namesOf(*m_layout.kind, "time");
         const Column date = named("date day datum", isDates);
         const Column clock = named("time timeofday zeit uhrzeit hour", [&](std::size_t column) {
             return !holdsDates(column) && (m_sample.types[column] != CellType::Number || m_names[column].key == "hour");
@@ -259,6 +275,14 @@ private:
                 (m_names[0].unit.base.empty() && std::ranges::all_of(m_sample.rows, isUnixTime)));
     }
 
+    void bindCounter(const QString& role)
+    {
+        const Column column = isOpen(role) ? withCounter(role) : Column();
+        // A counter's own name gives its own unit, in any letter case: "Mem Used Mb" is not in bits.
+        const bool isInMegabytes = column && role.endsWith("_mb") && m_names[*column].key.ends_with("mb");
+        bind(role, column, isInMegabytes ? "MB" : "");
+    }
+
     void bindByNames()
     {
         const TraceKind kind = *m_layout.kind;
@@ -274,7 +298,7 @@ private:
             bind("op", firstFree(&RoleFinder::holdsOps));
         if (kind == TraceKind::Telemetry) {
             for (const QString& role : counterRoles(m_layout.find("task") != nullptr))
-                bind(role, isOpen(role) ? withCounter(role) : Column());
+                bindCounter(role);
         }
         const bool isBundles = kind == TraceKind::Jobs && m_layout.find("value") && !m_layout.find("size");
         const QString rest = kind == TraceKind::Series ? "value" : isBundles ? "vm" : "";
@@ -311,7 +335,7 @@ private:
         const auto distinct = [](const std::vector<std::string>& texts) {
             return std::set(texts.begin(), texts.end()).size();
         };
-        const Text names = std::ranges::find(roleNames(TraceKind::Series), "name", &RoleNames::role)->names;
+        const Text names = namesOf(TraceKind::Series, "name");
         for (const bool byName : {true, false}) {
             for (std::size_t column = 0; column < m_names.size(); ++column) {
                 const bool isWords = m_sample.types[column] == CellType::Words;

@@ -1,9 +1,8 @@
 #include "core/trace/format/document.h"
 
-#include "core/trace/input/text_source.h"
+#include "core/trace/input/each_row.h"
 #include "core/trace/text/cell_reader.h"
 #include "core/trace/text/csv_text.h"
-#include "core/trace/text/row_scanner.h"
 
 #include <QRegularExpression>
 
@@ -13,8 +12,14 @@
 namespace headroom::reading {
 namespace {
 
+constexpr std::size_t sadfHeadBytes = 4096;
 constexpr double noValue = std::numeric_limits<double>::quiet_NaN();
 constexpr double megabytesPerKib = 1024 / 1e6;
+
+// Columns are known by their names in lower case. A section is read if it has one of the first list.
+constexpr Text tellingColumns = "%idle runq-sz kbmemused tps rxkb/s";
+constexpr Text furtherColumns = "rkb/s wkb/s rd_sec/s wr_sec/s aqu-sz avgqu-sz await svctm %util %memused kbmemfree "
+                                "kbcached kbbuffers bread/s bwrtn/s txkb/s %ifutil";
 
 // One line of a section, by the names in its header.
 struct SadfLine {
@@ -71,7 +76,7 @@ void addDisks(CounterValues& counters, const std::map<std::string, SadfLine>& di
         if (isLayeredDevice(name, disks))
             continue;
         counters.add(DiskIops, disk["tps"]);
-        counters.add(DiskMbS, std::fmax(disk["rkB/s"] + disk["wkB/s"], (disk["rd_sec/s"] + disk["wr_sec/s"]) / 2) *
+        counters.add(DiskMbS, std::fmax(disk["rkb/s"] + disk["wkb/s"], (disk["rd_sec/s"] + disk["wr_sec/s"]) / 2) *
                                   megabytesPerKib);
         counters.add(DiskQueue, disk.either("aqu-sz", "avgqu-sz"));
         counters.add(DiskWaitMs, disk["await"] * disk["tps"]);
@@ -102,7 +107,7 @@ CounterValues countersOf(const HostSample& sample)
         }
     }
     for (const auto& [name, link] : sample.links) {
-        counters.add(NetMbS, (link["rxkB/s"] + link["txkB/s"]) * megabytesPerKib);
+        counters.add(NetMbS, (link["rxkb/s"] + link["txkb/s"]) * megabytesPerKib);
         counters.raise(NetBusyPct, link["%ifutil"]);
     }
     return counters;
@@ -111,45 +116,49 @@ CounterValues countersOf(const HostSample& sample)
 class SadfReader {
 public:
     // Returns why the line is broken, if it is.
-    QString read(Cells cells, CellReader& reader)
+    QString read(Cells cells)
     {
-        if (!cells.empty() && cells[0].starts_with('#')) {
-            m_header.assign(cells.begin(), cells.end());
-            const auto isUsed = [](const std::string& name) {
-                return isOneOf(name, "%idle runq-sz kbmemused tps rxkB/s");
-            };
-            m_isUsed = m_header.size() > 4 && std::ranges::any_of(m_header, isUsed);
+        // A spreadsheet fills every line up to the longest.
+        while (cells.size() > m_header.size() && isEmptyCell(cells.back()))
+            cells = cells.first(cells.size() - 1);
+        if (!cells.empty() && trimmed(cells[0]).starts_with('#')) {
+            readHeader(cells);
             return {};
         }
-        const bool isEvent = cells.size() > 1 && cells[1] == "-1"; // a restart or a comment
-        if (!m_isUsed || isEvent || (cells.size() == 1 && trimmed(cells[0]).empty()))
+        const bool isEvent = cells.size() > 1 && isMinusOne(cells[1]); // a restart or a comment
+        if (!m_isUsed || isEvent || (!cells.empty() && allEmpty(cells)))
             return {};
         if (cells.size() != m_header.size())
             return tr("it does not have the cells that the header of its section names");
         const std::string& kind = m_header[3];
-        const bool hasDevice = isOneOf(kind, "CPU DEV IFACE");
-        if ((kind == "CPU" && cells[3] != "-1" && cells[3] != "all") || (kind == "IFACE" && cells[3] == "lo"))
+        const Text device = trimmed(cells[3]);
+        if ((kind == "cpu" && !isMinusOne(cells[3]) && device != "all") || (kind == "iface" && device == "lo"))
             return {};
         SadfLine line;
-        for (std::size_t i = hasDevice ? 4 : 3; i < cells.size(); ++i) {
-            const Quantity quantity = reader.quantity(cells[i], Unit());
+        for (const std::size_t i : m_usedColumns) {
+            const Quantity quantity = m_reader.quantity(cells[i], Unit());
             if (quantity.state == Quantity::State::Unreadable)
                 return tr("%1 is not a number").arg(cited(cells[i]));
             line.values[m_header[i]] = quantity.state == Quantity::State::Present ? quantity.value : noValue;
         }
-        const auto group = kind == "DEV"     ? &HostSample::disks
-                           : kind == "IFACE" ? &HostSample::links
+        const auto group = kind == "dev"     ? &HostSample::disks
+                           : kind == "iface" ? &HostSample::links
                                              : &HostSample::sections;
-        place(cells, group, group == &HostSample::sections ? kind : std::string(cells[3]), std::move(line));
+        place(cells, group, group == &HostSample::sections ? kind : std::string(device), std::move(line));
         return {};
     }
 
-    QByteArray table() const
+    bool isEmpty() const { return m_samples.empty(); }
+
+    QByteArray table(const Progress& progress) const
     {
         std::vector<std::string> cells{"node", "time"};
         std::vector<NodeCounter> used;
         std::vector<CounterValues> rows;
-        std::ranges::transform(m_samples, std::back_inserter(rows), countersOf);
+        for (const HostSample& sample : m_samples) {
+            progress.check();
+            rows.push_back(countersOf(sample));
+        }
         for (int i = 0; i < static_cast<int>(NodeCounter::Count); ++i) {
             const auto counter = static_cast<NodeCounter>(i);
             if (std::ranges::any_of(rows, [&](CounterValues& row) { return !std::isnan(row[counter]); })) {
@@ -160,6 +169,7 @@ public:
         QByteArray text;
         appendCsvRow(text, cells);
         for (std::size_t row = 0; row < rows.size(); ++row) {
+            progress.check();
             cells = {m_samples[row].host, m_samples[row].time};
             for (const NodeCounter counter : used)
                 cells.push_back(QByteArray::number(rows[row][counter], 'f', 6).toStdString());
@@ -169,6 +179,25 @@ public:
     }
 
 private:
+    bool isMinusOne(Text cell) { return m_reader.quantity(cell, Unit()).value == -1; }
+
+    void readHeader(Cells cells)
+    {
+        m_header.clear();
+        m_usedColumns.clear();
+        m_isUsed = false;
+        for (const Text cell : cells) {
+            const std::string name = lowered(trimmed(cell));
+            const bool isTelling = isOneOf(name, tellingColumns);
+            m_isUsed = m_isUsed || (isTelling && m_header.size() >= 3);
+            if (isTelling || isOneOf(name, furtherColumns))
+                m_usedColumns.push_back(m_header.size());
+            m_header.push_back(name);
+        }
+        while (m_header.back().empty())
+            m_header.pop_back();
+    }
+
     // A line that a time has already belongs to that time's next coming, as in the hour of a clock change.
     void place(Cells cells, std::map<std::string, SadfLine> HostSample::* group, const std::string& name, SadfLine line)
     {
@@ -182,44 +211,53 @@ private:
         (m_samples[*coming].*group)[name] = std::move(line);
     }
 
+    std::int64_t m_line = 0;
+    CellReader m_reader{{}, m_line};
     std::vector<std::string> m_header;
+    std::vector<std::size_t> m_usedColumns;
     bool m_isUsed = false;
     std::vector<HostSample> m_samples;
     std::map<std::string, std::vector<std::size_t>> m_comings;
 };
 
+// The first header in the start of a text. It captures the separator, which a spreadsheet may have changed.
+QRegularExpressionMatch firstSadfHeader(Text head)
+{
+    static const QRegularExpression header(
+        R"(^[ "]*# hostname[ "]*([;,\t])[ "]*interval[ "]*\1[ "]*timestamp[ "]*\1.*)",
+        QRegularExpression::CaseInsensitiveOption | QRegularExpression::MultilineOption);
+    return header.match(toQString(head.substr(0, sadfHeadBytes)));
+}
+
 } // namespace
 
 bool isSadf(Text head)
 {
-    constexpr Text header = "# hostname;interval;timestamp;";
-    const std::size_t at = head.substr(0, 4096).find(header);
-    return at == 0 || (at != Text::npos && head[at - 1] == '\n');
+    return firstSadfHeader(head).hasMatch();
 }
 
 TableText readSadf(const SourcePtr& text, const Progress& progress)
 {
+    const QString& path = text->path();
+    const QRegularExpressionMatch header = firstSadfHeader(text->peek(sadfHeadBytes));
+    if (header.captured().contains("[...]"))
+        throw Error(
+            tr("%1 has all activities on one line, as sadf -dh writes them. Use sadf -d without -h.").arg(path));
+    const Dialect dialect{.separator = header.captured(1).front().toLatin1()};
     TableText table{.format = "sadf", .separator = ','};
-    const Dialect dialect{.separator = ';'};
     SadfReader sadf;
-    RowScanner scanner;
-    CellReader reader({}, scanner.line());
-    ChunkCutter cutter(text, false);
-    std::vector<char> buffer;
-    for (std::int64_t lines = 0;; lines += scanner.linesDone()) {
-        progress.check();
-        const std::span<char> chunk = cutter.next(buffer);
-        if (chunk.empty())
-            break;
-        if (const std::optional<LineRefusal> refusal = startChunk(scanner, chunk, dialect))
-            refuseLine(text->path(), lines + refusal->line, refusal->reason);
-        while (scanner.next()) {
-            const QString reason = sadf.read(scanner.cells(), reader);
-            if (!reason.isEmpty() && ++table.rejected <= static_cast<std::int64_t>(listedRejections))
-                table.rejectedLines.push_back({text->path(), lines + scanner.line(), reason});
-        }
-    }
-    table.text = openMemory(text->path(), sadf.table());
+    visitRows(text, dialect, 0, progress, [&](const RowScanner& scanner, std::int64_t line) {
+        const QString reason = sadf.read(scanner.cells());
+        if (!reason.isEmpty() && ++table.rejected <= static_cast<std::int64_t>(listedRejections))
+            table.rejectedLines.push_back({path, line, reason});
+    });
+    if (sadf.isEmpty() && table.rejected > 0)
+        refuseLine(path, table.rejectedLines.front().line, table.rejectedLines.front().reason + '.');
+    if (sadf.isEmpty())
+        throw Error(tr("%1 has no figures for all processors, the queue, memory, disks or links. "
+                       "sadf -d -- -u -q -r -d -n DEV gives them.")
+                        .arg(path));
+    table.text = openMemory(path, sadf.table(progress));
     return table;
 }
 

@@ -51,8 +51,11 @@ struct SheetCell {
 
 class SharedStrings : public sheets::iface::import_shared_strings {
 public:
+    explicit SharedStrings(const Progress& progress) : m_progress(progress) {}
+
     std::size_t append(Text text) override
     {
+        m_progress.check();
         texts.emplace_back(text);
         return texts.size() - 1;
     }
@@ -69,9 +72,10 @@ public:
     {
     }
 
-    std::vector<std::string> texts;
+    std::deque<std::string> texts;
 
 private:
+    const Progress& m_progress;
     std::string m_segments;
 };
 
@@ -255,7 +259,7 @@ private:
 
     QDate m_dayZero;
     const Progress& m_progress;
-    SharedStrings m_strings;
+    SharedStrings m_strings{m_progress};
     orcus::string_pool m_pool;
     sheets::styles m_styles;
     sheets::import_styles m_styleReader{m_styles, m_pool};
@@ -270,7 +274,7 @@ std::vector<TableText> readWorkbook(const InputFile& file, const Progress& progr
     const QString& path = file.bytes->path();
     std::vector<TableText> tables;
     try {
-        const WorkbookPackage package = repackWorkbook(path, file.bytes->readAll(), progress);
+        const WorkbookPackage package = repackWorkbook(path, file.bytes->readAll(progress), progress);
         Workbook workbook(package.countsFrom1904 ? QDate(1904, 1, 1) : QDate(1899, 12, 30), progress);
         orcus::orcus_xlsx(&workbook).read_stream(Text(package.zip.constData(), package.zip.size()));
         for (const Sheet& sheet : workbook.allSheets()) {

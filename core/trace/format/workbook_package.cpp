@@ -12,6 +12,9 @@ namespace {
 
 using Match = QRegularExpressionMatch;
 
+// Large parts are worked on in pieces of about this size, so that Cancel is heard.
+constexpr qsizetype pieceBytes = 256 << 10;
+
 QByteArray replaceEach(const QString& xml, const QRegularExpression& pattern,
                        const std::function<QString(const Match&)>& replacement)
 {
@@ -37,14 +40,13 @@ QByteArray withPlainLinks(const QString& name, const QString& xml)
 }
 
 // A formula gives way to its saved result, and text of any type becomes the result of an empty one.
-QByteArray withPlainCells(const QString& xml, const Progress& progress)
+QByteArray withPlainCells(const QString& xml)
 {
     static const QRegularExpression textType(R"re(\st="(?:inlineStr|str|d|e)")re");
     static const QRegularExpression cell(R"(<((?:\w+:)?)c\b(?=[^>]*(?:)" + textType.pattern() +
                                          R"(|>\s*<\1f\b))([^>/]*)>(?s:(.*?))</\1c>)");
     static const QRegularExpression piece(R"(<(?:\w+:)?(?:rPh\b.*?rPh>|[tv](?:\s[^>/]*)?>([^<]*)))");
     return replaceEach(xml, cell, [&](const Match& match) {
-        progress.check();
         QString value;
         for (const Match& part : piece.globalMatch(match.captured(3)))
             value += part.captured(1);
@@ -56,6 +58,20 @@ QByteArray withPlainCells(const QString& xml, const Progress& progress)
                                                        : "<%1c%2 t=\"str\"><%1f>0</%1f><%1v>%3</%1v></%1c>")
             .arg(prefix, attributes, value);
     });
+}
+
+QByteArray plainSheet(QByteArrayView xml, const Progress& progress)
+{
+    QByteArray plain;
+    while (!xml.isEmpty()) {
+        progress.check();
+        const QByteArrayView rowEnd = "row>";
+        const qsizetype found = xml.indexOf(rowEnd, pieceBytes);
+        const qsizetype size = found < 0 ? xml.size() : found + rowEnd.size();
+        plain += withPlainCells(QString::fromUtf8(xml.first(size)));
+        xml = xml.sliced(size);
+    }
+    return plain;
 }
 
 class ZipWriter {
@@ -72,7 +88,7 @@ public:
         archive_write_open(m_handle.get(), &m_bytes, nullptr, append, nullptr);
     }
 
-    void add(const QString& name, const QByteArray& content)
+    void add(const QString& name, const QByteArray& content, const Progress& progress)
     {
         const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(),
                                                                                   archive_entry_free);
@@ -80,7 +96,10 @@ public:
         archive_entry_set_filetype(entry.get(), AE_IFREG);
         archive_entry_set_size(entry.get(), content.size());
         archive_write_header(m_handle.get(), entry.get());
-        archive_write_data(m_handle.get(), content.constData(), content.size());
+        for (qsizetype done = 0; done < content.size(); done += pieceBytes) {
+            progress.check();
+            archive_write_data(m_handle.get(), content.constData() + done, std::min(pieceBytes, content.size() - done));
+        }
     }
 
     QByteArray finish()
@@ -103,7 +122,7 @@ WorkbookPackage repackWorkbook(const QString& path, const QByteArray& content, c
     bool countsFrom1904 = false;
     std::size_t bytes = 0;
     while (const std::optional<Archive::Entry> part = parts->next()) {
-        QByteArray xml = part->bytes->readAll();
+        QByteArray xml = part->bytes->readAll(progress);
         bytes += xml.size();
         if (bytes > mostUnpackedBytes)
             throw std::length_error("it unpacks to over 1 GiB");
@@ -112,8 +131,8 @@ WorkbookPackage repackWorkbook(const QString& path, const QByteArray& content, c
         else if (part->name.endsWith("/workbook.xml"))
             countsFrom1904 = xml.contains("date1904=\"1\"") || xml.contains("date1904=\"true\"");
         else if (xml.contains("sheetData>"))
-            xml = withPlainCells(xml, progress);
-        zip.add(part->name, xml);
+            xml = plainSheet(xml, progress);
+        zip.add(part->name, xml, progress);
     }
     return {zip.finish(), countsFrom1904};
 }

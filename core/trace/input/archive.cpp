@@ -88,7 +88,7 @@ public:
         } else if (packing == Packing::Zip) {
             // Only the directory at its end tells that a zip file is whole.
             if (m_source->size() < 0)
-                m_source = openMemory(m_source->path(), m_source->readAll());
+                m_source = openMemory(m_source->path(), m_source->readAll(m_progress));
             archive_read_support_format_zip_seekable(handle);
             archive_read_set_seek_callback(handle, seekTo);
         } else {

@@ -71,15 +71,17 @@ std::string_view ByteSource::peek(std::size_t count)
     return std::string_view(m_ahead).substr(0, count);
 }
 
-QByteArray ByteSource::readAll()
+QByteArray ByteSource::readAll(const Progress& progress)
 {
     constexpr qsizetype mostBytes = 1 << 30;
+    constexpr qsizetype mostAtOnce = 1 << 20;
     QByteArray content;
     qsizetype held = 0;
     while (held == content.size()) {
+        progress.check();
         if (held > mostBytes)
             throw Error(tr("%1 is over 1 GiB, the limit for its format. Split it, or save it as CSV.").arg(m_path));
-        content.resize(std::min(2 * held + 65536, mostBytes + 1));
+        content.resize(held + std::min(held + 65536, mostAtOnce));
         held += static_cast<qsizetype>(read(content.data() + held, content.size() - held));
     }
     content.truncate(held);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/progress.h"
+
 #include <QFile>
 
 #include <memory>
@@ -24,7 +26,7 @@ public:
     // Passes over bytes that were peeked at.
     void skip(std::size_t count) { m_aheadUsed += count; }
     // For documents that cannot be read piece by piece. Refuses one over 1 GiB.
-    QByteArray readAll();
+    QByteArray readAll(const Progress& progress);
 
     // Moves as QIODevice::seek() does, where size() is not negative.
     void seek(qint64 position);

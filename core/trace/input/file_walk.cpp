@@ -97,8 +97,9 @@ bool FileWalk::isWanted(const QString& relativePath)
     const bool isHidden = relativePath.startsWith('.') || relativePath.contains("/.") || name.startsWith("~$");
     if (isHidden || relativePath.startsWith("__MACOSX/") || name == "thumbs.db" || name == "desktop.ini")
         return false;
-    static const QStringList stems{"readme", "license", "licence",   "copying",   "disclaimer",
-                                   "md5",    "md5sums", "sha256sum", "sha256sums"};
+    // The last is the list of disks that comes with Alibaba's block traces.
+    static const QStringList stems{"readme", "license", "licence",   "copying",    "disclaimer",
+                                   "md5",    "md5sums", "sha256sum", "sha256sums", "device_size"};
     static const QStringList extensions{"md", "pdf", "html", "png", "jpg", "md5", "sha256"};
     if (!stems.contains(name.section('.', 0, 0)) && !extensions.contains(name.section('.', 1).section('.', -1)))
         return true;

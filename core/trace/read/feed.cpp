@@ -76,7 +76,7 @@ void Feed::openSheets(const std::vector<TableText>& sheets, const QString& label
 void Feed::addCurves(const TableText& table)
 {
     requireKind(TraceKind::Requests, table.text->path());
-    for (RecordedCurves& curves : parseCurveFile(table.text->readAll(), table.text->path())) {
+    for (RecordedCurves& curves : parseCurveFile(table.text->readAll(m_progress), table.text->path(), m_progress)) {
         if (m_curveNames.contains(curves.name)) {
             throw Error(tr("%1 has a second curve of the workload %2, and curves cannot be joined. Run curve on all of "
                            "that workload's files together.")

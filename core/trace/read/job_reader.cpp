@@ -41,7 +41,7 @@ private:
                 readBid(row, job);
             if (m_flaw)
                 return m_flaw;
-            if (m_isSacct && id.find('.') != Text::npos) {
+            if (m_isSacct ? id.find('.') != Text::npos : m_layout->swf.listsPartsToo && isPartialExecution(row)) {
                 tally().remark(Remark::JobStep);
             } else if (!m_value && (submit.time < 0 || job.length <= 0 || job.size <= 0)) {
                 tally().remark(Remark::NeverRan);
@@ -161,12 +161,32 @@ public:
 
     void finish(Trace& trace, Notices& /*notices*/, const Progress& progress) override
     {
+        shareOneZero();
         if (!std::ranges::is_sorted(m_log.jobs, {}, &Job::submit))
             sortBy(m_log.jobs, progress, &Job::submit);
         trace.jobs = std::move(m_log);
     }
 
 private:
+    struct FileStart {
+        std::size_t firstJob;
+        std::optional<Nanos> unixZero;
+    };
+
+    // Logs that each say what they count from all count from the earliest of those moments.
+    void shareOneZero()
+    {
+        if (m_starts.empty())
+            return;
+        m_log.unixZero = std::ranges::min(m_starts, {}, &FileStart::unixZero).unixZero;
+        for (std::size_t file = 0; m_log.unixZero && file < m_starts.size(); ++file) {
+            const Nanos shift = m_starts[file].unixZero.value_or(0) - *m_log.unixZero;
+            const std::size_t end = file + 1 < m_starts.size() ? m_starts[file + 1].firstJob : m_log.jobs.size();
+            for (std::size_t job = m_starts[file].firstJob; job < end; ++job)
+                m_log.jobs[job].submit = std::min(m_log.jobs[job].submit + shift, farthestTime);
+        }
+    }
+
     void startFile(const TableFile& file)
     {
         const bool isBidTable = file.layout.find("value") != nullptr;
@@ -179,10 +199,13 @@ private:
         m_file = &file;
         m_log.isBidTable = isBidTable;
         m_log.vmTypes = vmTypes;
-        m_log.processors = std::max(m_log.processors, file.layout.processors);
+        m_log.processors = std::max(m_log.processors, file.layout.swf.processors);
+        m_starts.push_back(
+            {m_log.jobs.size(), file.layout.timeStyle.isRelative ? file.layout.swf.unixZero : std::nullopt});
     }
 
     const TableFile* m_file = nullptr;
+    std::vector<FileStart> m_starts;
     JobLog m_log;
 };
 

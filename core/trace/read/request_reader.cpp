@@ -20,7 +20,7 @@ std::optional<Op> opNamed(Text cell, Text zeroAndOne)
         return Op::Write;
     // R or W, with the flags of the Linux block layer around it.
     const std::size_t letter = word.starts_with('f') ? 1 : 0;
-    if (word.size() > letter && word.find_first_not_of("fasmeu", letter + 1) == Text::npos &&
+    if (word.size() > letter && word.find_first_not_of("fasmeub", letter + 1) == Text::npos &&
         (word[letter] == 'r' || word[letter] == 'w'))
         return word[letter] == 'r' ? Op::Read : Op::Write;
     return std::nullopt;

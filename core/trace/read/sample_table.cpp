@@ -22,7 +22,8 @@ private:
     {
         m_columns = m_columnsOf(layout);
         m_unitColumn = layout.columnOf("unit");
-        m_nodeColumn = layout.columnOf("node");
+        m_neededNames = columnsOf(layout.all("node"));
+        std::ranges::copy(columnsOf(layout.all("task")), std::back_inserter(m_neededNames));
         m_percentEndsAt100 = layout.format->percentEndsAt100;
     }
 
@@ -35,8 +36,10 @@ private:
             Moment moment;
             if (!readTime(row, moment))
                 return timeFlaw();
-            if (m_nodeColumn && trimmed(row[*m_nodeColumn]).empty())
-                return Flaw::at(Flaw::Kind::Missing, *m_nodeColumn);
+            for (const std::size_t column : m_neededNames) {
+                if (isEmptyCell(row[column]))
+                    return Flaw::at(Flaw::Kind::Missing, column);
+            }
             const std::size_t start = values.size();
             if (const Flaw flaw = readValues(row)) {
                 values.resize(start);
@@ -90,7 +93,7 @@ private:
     SampleReader::ColumnChoice m_columnsOf;
     SampleColumns m_columns;
     std::optional<std::size_t> m_unitColumn;
-    std::optional<std::size_t> m_nodeColumn;
+    std::vector<std::size_t> m_neededNames; // columns
     bool m_percentEndsAt100 = false;
     std::string m_unitText;
     Unit m_unit;

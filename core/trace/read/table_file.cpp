@@ -2,25 +2,7 @@
 
 #include "core/trace/input/text_source.h"
 
-#include <QRegularExpression>
-
 namespace headroom::reading {
-namespace {
-
-// From the comments that open a log in the Standard Workload Format.
-std::optional<double> machineSize(Text head)
-{
-    const QString comments = QString::fromLatin1(QByteArrayView(head));
-    for (const char* const key : {"MaxProcs", "MaxNodes"}) {
-        const QRegularExpression line(QString(R"(^;\s*%1:\s*([1-9]\d{0,9}))").arg(key),
-                                      QRegularExpression::MultilineOption);
-        if (const auto match = line.match(comments); match.hasMatch())
-            return match.captured(1).toDouble();
-    }
-    return std::nullopt;
-}
-
-} // namespace
 
 void Tally::add(const Tally& later)
 {
@@ -76,7 +58,7 @@ void openTable(TableFile& file, Sample& sample, const TableText& table, const Re
     if (sample.rows.empty())
         throw Error(tr("%1 has no rows of data.").arg(file.path));
     if (Text(layout.format->name) == "swf")
-        layout.processors = machineSize(head);
+        layout.swf = readSwfHeader(head);
     layOut(layout, sample, options, file.path);
     table.text->skip(sample.dataOffset);
     file.tally.lines = sample.linesBefore;

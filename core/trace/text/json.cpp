@@ -1,12 +1,10 @@
 #include "core/trace/text/json.h"
 
-#include "core/base/error.h"
-#include "core/trace/text/csv_text.h"
+#include <QRegularExpression>
 
 #include <simdjson.h>
 
 #include <algorithm>
-#include <map>
 #include <unordered_set>
 
 namespace headroom::reading {
@@ -44,143 +42,11 @@ void visitScalars(json::object object, std::string& key, int depth, Visit&& visi
     }
 }
 
-// Finds series and records anywhere in a document, so that it does not matter how much of the envelope was saved.
-class ReplyReader {
-public:
-    void read(json::value value, int depth)
-    {
-        const json::json_type type = value.type();
-        if (depth > deepestJson)
-            return;
-        if (type == json::json_type::object) {
-            readObject(value.get_object(), depth);
-        } else if (type == json::json_type::array) {
-            for (json::value item : value.get_array())
-                read(item, depth + 1);
-        }
-    }
-
-    JsonRows rows{.text = "name,time,value,unit\n"};
-
-private:
-    struct Sample {
-        Text time;
-        Text value;
-        Text unit;
-    };
-    struct Reply {
-        std::string name;
-        std::vector<Sample> samples;
-        std::vector<Text> times;
-        std::vector<Text> values;
-    };
-
-    void readObject(json::object object, int depth)
-    {
-        Reply reply;
-        for (json::field field : object) {
-            const Text key = field.unescaped_key();
-            json::value value = field.value();
-            const json::json_type type = value.type();
-            const bool isArray = type == json::json_type::array;
-            if (key == "metric" && type == json::json_type::object) {
-                reply.name = metricName(value.get_object());
-            } else if (key == "Label") {
-                reply.name = scalarText(value);
-            } else if (isArray && (key == "values" || key == "Datapoints" || key == "Timestamps" || key == "Values")) {
-                rows.format = key == "values" ? "prometheus" : "cloudwatch-json";
-                for (json::value item : value.get_array())
-                    readItem(key, item, reply);
-            } else if ((key == "StatusCode" && scalarText(value) != "Complete") || key == "NextToken") {
-                rows.notices = QStringList{tr("CloudWatch marked its reply as incomplete, so samples may be lacking.")};
-            } else if (key != "StatusCode") {
-                read(value, depth + 1);
-            }
-        }
-        if (reply.times.size() != reply.values.size())
-            throw simdjson::simdjson_error(simdjson::INDEX_OUT_OF_BOUNDS);
-        for (std::size_t i = 0; i < reply.times.size(); ++i)
-            reply.samples.push_back({reply.times[i], reply.values[i]});
-        if (reply.samples.empty())
-            return;
-        // CloudWatch gives the same label to one metric of several machines.
-        if (const int uses = ++m_uses[reply.name]; uses > 1 && rows.format != "prometheus")
-            reply.name += ' ' + std::to_string(uses);
-        for (const Sample& sample : reply.samples)
-            appendCsvRow(rows.text, std::array<Text, 4>{reply.name, sample.time, sample.value, sample.unit});
-    }
-
-    static void readItem(Text key, json::value item, Reply& reply)
-    {
-        if (key == "Timestamps" || key == "Values") {
-            (key == "Values" ? reply.values : reply.times).push_back(scalarText(item));
-            return;
-        }
-        Sample& sample = reply.samples.emplace_back();
-        if (key == "values") {
-            int position = 0;
-            for (json::value part : item.get_array())
-                (position++ == 0 ? sample.time : sample.value) = scalarText(part);
-            return;
-        }
-        // Of several statistics, the first of these is the demand.
-        constexpr Text statistics = "Average Maximum Sum Minimum SampleCount";
-        std::size_t best = Text::npos;
-        for (json::field field : item.get_object()) {
-            const Text name = field.unescaped_key();
-            const Text text = scalarText(field.value());
-            if (name == "Timestamp") {
-                sample.time = text;
-            } else if (name == "Unit") {
-                sample.unit = text;
-            } else if (isOneOf(name, statistics) && statistics.find(name) < best) {
-                best = statistics.find(name);
-                sample.value = text;
-            }
-        }
-    }
-
-    // As Prometheus writes it: name{label="value",...}.
-    static std::string metricName(json::object labels)
-    {
-        std::string name;
-        std::string list;
-        for (json::field field : labels) {
-            const std::string label(Text(field.unescaped_key()));
-            if (label == "__name__")
-                name = scalarText(field.value());
-            else
-                list.append(list.empty() ? "{" : ",").append(label).append("=\"").append(scalarText(field.value())) +=
-                    '"';
-        }
-        return list.empty() ? name : name + list + '}';
-    }
-
-    std::map<std::string, int> m_uses;
-};
-
-// The objects of the document's array, or of its longest one, a line each.
-QByteArray recordLines(json::document& document)
+// Python writes NaN and Infinity, which JSON does not have. The result is padded.
+std::string withNullForNan(Text line)
 {
-    const auto linesOf = [](json::array array) {
-        QByteArray lines;
-        for (json::value item : array) {
-            if (json::json_type(item.type()) != json::json_type::object)
-                return QByteArray();
-            const Text record = simdjson::to_json_string(item);
-            lines += QByteArrayView(record).toByteArray().replace('\n', ' ').replace('\r', ' ') + '\n';
-        }
-        return lines;
-    };
-    if (json::json_type(document.type()) == json::json_type::array)
-        return linesOf(document.get_array());
-    QByteArray longest;
-    for (json::field field : document.get_object()) {
-        if (json::json_type(field.value().type()) == json::json_type::array)
-            longest = std::max(longest, linesOf(field.value().get_array()),
-                               [](auto& a, auto& b) { return a.size() < b.size(); });
-    }
-    return longest;
+    static const QRegularExpression word(R"([:,\[]\s*\K(?:NaN|-?Infinity)(?=\s*[,}\]]))");
+    return toQString(line).replace(word, "null").toStdString().append(textPadding, ' ');
 }
 
 } // namespace
@@ -189,9 +55,14 @@ struct JsonLineSplitter::Parser {
     template <class Visit>
     bool visit(Text line, Visit&& visitScalar)
     {
-        // Reading on demand checks only what is asked for, so the whole line is checked first.
-        if (!line.starts_with('{') || checker.parse(line.data(), line.size(), false).error())
+        if (!line.starts_with('{'))
             return false;
+        if (!isValid(line)) {
+            mended = withNullForNan(line);
+            line = Text(mended).substr(0, mended.size() - textPadding);
+            if (!isValid(line))
+                return false;
+        }
         try {
             json::document document = reader.iterate(line, line.size() + textPadding);
             key.clear();
@@ -202,9 +73,13 @@ struct JsonLineSplitter::Parser {
         }
     }
 
+    // Reading on demand checks only what is asked for, so the whole line is checked first.
+    bool isValid(Text line) { return checker.parse(line.data(), line.size(), false).error() == simdjson::SUCCESS; }
+
     simdjson::dom::parser checker;
     json::parser reader;
     std::string key;
+    std::string mended;
 };
 
 JsonLineSplitter::JsonLineSplitter() : m_parser(std::make_unique<Parser>()) {}
@@ -235,50 +110,6 @@ std::vector<std::string> JsonLineSplitter::keysOf(Text lines)
         });
     }
     return keys;
-}
-
-bool isJsonDocument(Text start)
-{
-    const auto skipSpace = [](Text text) {
-        return text.substr(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
-    };
-    start = skipSpace(start);
-    if (start.starts_with('['))
-        return skipSpace(start.substr(1)).starts_with('{') || skipSpace(start.substr(1)).starts_with(']');
-    if (!start.starts_with('{'))
-        return false;
-    const Text firstLine = takeLine(start);
-    const auto has = [&](Text key) { return firstLine.find(key) != Text::npos; };
-    if (has("\"resultType\"") || has("\"MetricDataResults\"") || has("\"Datapoints\""))
-        return true;
-    if (!trimmed(firstLine).ends_with('}'))
-        return !start.starts_with('{');
-    return skipSpace(start).empty() && (has("[{") || has("[["));
-}
-
-JsonRows readJsonDocument(QByteArray content, const QString& path)
-{
-    const std::size_t size = content.size();
-    content.append(textPadding, ' ');
-    try {
-        if (simdjson::dom::parser checker; const auto error = checker.parse(content.constData(), size, false).error())
-            throw simdjson::simdjson_error(error);
-        json::parser parser;
-        json::document document = parser.iterate(content.constData(), size, content.size());
-        ReplyReader reader;
-        reader.read(document.get_value(), 0);
-        if (!reader.rows.format.isEmpty())
-            return reader.rows;
-        document.rewind();
-        if (const QByteArray lines = recordLines(document); !lines.isEmpty())
-            return {.text = lines};
-    } catch (const simdjson::simdjson_error& error) {
-        if (error.error() == simdjson::UTF8_ERROR)
-            throw Error(tr("%1 is not valid UTF-8. Name its encoding with --encoding (the key encoding).").arg(path));
-        throw Error(tr("%1 is JSON that is truncated or broken: %2").arg(path, error.what()));
-    }
-    throw Error(tr("%1 is JSON, but holds no range reply of Prometheus, no CloudWatch metrics and no list of records.")
-                    .arg(path));
 }
 
 } // namespace headroom::reading

@@ -2,10 +2,7 @@
 
 #include "core/trace/text/cell.h"
 
-#include <QByteArray>
-
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,18 +25,5 @@ private:
     struct Parser;
     std::unique_ptr<Parser> m_parser;
 };
-
-// A JSON document as rows for the scanner.
-struct JsonRows {
-    QByteArray text; // a table with commas for a known reply, or else JSON Lines
-    QString format;  // of a known reply
-    QStringList notices;
-};
-
-// Whether a text that starts so is one JSON document, and not JSON Lines or something else.
-bool isJsonDocument(Text start);
-
-// Takes a reply of Prometheus or CloudWatch, or an array of objects. `path` is for messages.
-JsonRows readJsonDocument(QByteArray content, const QString& path);
 
 } // namespace headroom::reading

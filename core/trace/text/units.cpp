@@ -91,7 +91,9 @@ std::optional<Unit> takeUnitWords(QStringList& words)
         QStringList last = words.last(count);
         last.removeIf([](const QString& word) { return word.compare("per", Qt::CaseInsensitive) == 0; });
         const QString symbol = last.join('/');
-        std::optional<Unit> unit = knownUnit(symbol.toStdString(), symbol != symbol.toLower());
+        // "Disk Mb S" is "disk_mb_s" with a capital for each word.
+        const bool caseCounts = symbol != symbol.toLower() && !(count > 1 && last.back() == "S");
+        std::optional<Unit> unit = knownUnit(symbol.toStdString(), caseCounts);
         if (unit && !unit->base.empty()) {
             const bool isRate = words.size() > count && words[words.size() - count - 1] == "per";
             if (isRate || (last.size() < count && unit->base == "s"))
@@ -117,7 +119,7 @@ std::optional<Unit> knownUnit(Text symbol, bool caseCounts)
     }
     if (std::optional<Unit> count = scaledCount(symbol))
         return count;
-    if (const auto bytes = bytesIn(symbol, caseCounts))
+    if (const auto bytes = bytesIn(symbol, caseCounts && !isOneOf(symbol, "mb gb tb pb")))
         return Unit{*bytes, "B"};
     if (lower.ends_with("bps")) {
         if (const auto bytes = bytesIn(symbol.substr(0, symbol.size() - 2), true))

@@ -15,7 +15,8 @@ struct Unit {
     bool operator==(const Unit&) const = default;
 };
 
-// kB is 1,000 bytes, KiB 1,024 and kb 1,000 bits. Where letter case says nothing, as in "disk_mb_s", b is a byte.
+// kB is 1,000 bytes, KiB 1,024 and kb 1,000 bits. Where letter case says nothing, as in "disk_mb_s" or "512 mb", b is a
+// byte.
 std::optional<Unit> knownUnit(Text symbol, bool caseCounts = true);
 
 // A known unit, or else the symbol as it is.

@@ -8,9 +8,9 @@
 namespace headroom {
 namespace {
 
-ImportBatch batchOfFile(const QString& path)
+ImportBatch batchOfFile(const QString& path, const Progress& progress)
 {
-    const ImportPreview preview = previewImport(path, {});
+    const ImportPreview preview = previewImport(path, {}, progress);
     QStringList layout{preview.kind ? kindName(*preview.kind) : QString(), preview.format};
     // Wide series files differ in their columns and still belong together.
     if (preview.kind != TraceKind::Series) {
@@ -34,10 +34,10 @@ ImportBatches batchesUnder(const QString& path, const Progress& progress)
 {
     const QStringList files = filesUnder(path, progress);
     if (files.isEmpty())
-        return {batchOfFile(path)};
+        return {batchOfFile(path, progress)};
     ImportBatches ofFiles(files.size());
     parallelFor(
-        ofFiles.size(), [&](std::size_t at) { ofFiles[at] = batchOfFile(files[static_cast<qsizetype>(at)]); },
+        ofFiles.size(), [&](std::size_t at) { ofFiles[at] = batchOfFile(files[static_cast<qsizetype>(at)], progress); },
         progress);
     ImportBatches batches;
     for (const ImportBatch& batch : ofFiles)

@@ -129,8 +129,8 @@ void ImportSetup::setRecipe(const ReadOptions& recipe)
 void ImportSetup::preview()
 {
     const auto work = [this, path = m_list->pick().paths.front(),
-                       recipe = batch().recipe](const Progress&) -> Task::Finish {
-        return [this, preview = previewImport(path, recipe)] { present(preview); };
+                       recipe = batch().recipe](const Progress& progress) -> Task::Finish {
+        return [this, preview = previewImport(path, recipe, progress)] { present(preview); };
     };
     m_workspace.start({.channel = "importPreview", .owner = this, .work = work});
 }
