@@ -1,6 +1,8 @@
 #include "core/store/columns.h"
 
 #include "core/base/error.h"
+#include "core/store/database.h"
+#include "core/store/range_coder.h"
 
 #include <QtEndian>
 
@@ -19,12 +21,20 @@ using Word = std::uint64_t;
 constexpr std::array powersOfTen{1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
 constexpr quint8 asBits = 255; // in place of a count of decimals
 
+// Sums and means of decimals miss a decimal by a few of the smallest steps of their type. These bits count those.
+constexpr int slipBits = 3;
+constexpr Word noSlip = 1 << (slipBits - 1);
+
+enum class Coding : quint8 { Planes, CodedSteps, CodedOffsets };
+
 struct ColumnHeader {
-    quint64_le first;
-    quint64_le stride; // divides every step
+    quint64_le base;   // the first word, or the lowest for offsets
+    quint64_le stride; // divides every difference of words
     quint32_le count;
-    quint16_le stepBytes;
-    quint16_le decimals;
+    quint8 width; // of the widest difference: in bytes for planes, and otherwise in bits
+    Coding coding;
+    quint8 decimals;
+    quint8 slipBits;
 };
 static_assert(sizeof(ColumnHeader) == 24);
 
@@ -41,35 +51,54 @@ Real fromDecimal(Word word, std::size_t decimals)
     return static_cast<Real>(static_cast<double>(scaled > 0 ? scaled - 1 : scaled) / powersOfTen[decimals]);
 }
 
-// Nothing unless fromDecimal() gives back the very same bits.
 template <class Real>
-std::optional<Word> toDecimal(Real value, std::size_t decimals)
+Real fromWord(Word word, const ColumnHeader& header)
 {
+    using Bits = BitsOf<Real>;
+    if (header.decimals == asBits)
+        return std::bit_cast<Real>(static_cast<Bits>(word));
+    if (header.slipBits == 0)
+        return fromDecimal<Real>(word, header.decimals);
+    const Real near = fromDecimal<Real>(static_cast<std::int64_t>(word) >> slipBits, header.decimals);
+    return std::bit_cast<Real>(static_cast<Bits>(std::bit_cast<Bits>(near) + word % (2 * noSlip) - noSlip));
+}
+
+// Nothing unless fromWord() gives back the very same bits.
+template <class Real>
+std::optional<Word> toWord(Real value, const ColumnHeader& header)
+{
+    using Bits = BitsOf<Real>;
     if (std::isnan(value))
-        return 0;
-    const double scaled = static_cast<double>(value) * powersOfTen[decimals];
+        return header.slipBits == 0 ? 0 : noSlip;
+    const double scaled = static_cast<double>(value) * powersOfTen[header.decimals];
     if (std::abs(scaled) > 1e15)
         return {};
     const auto whole = static_cast<std::int64_t>(scaled + std::copysign(0.5, scaled));
     const auto word = static_cast<Word>(whole >= 0 ? whole + 1 : whole);
-    if (std::bit_cast<BitsOf<Real>>(fromDecimal<Real>(word, decimals)) != std::bit_cast<BitsOf<Real>>(value))
-        return {};
-    return word;
+    const Bits slip = std::bit_cast<Bits>(value) - std::bit_cast<Bits>(fromDecimal<Real>(word, header.decimals));
+    if (header.slipBits == 0)
+        return slip == 0 ? std::optional(word) : std::nullopt;
+    const Bits raised = slip + noSlip;
+    return raised < 2 * noSlip ? std::optional(word << slipBits | raised) : std::nullopt;
 }
 
-// Fills `words`, and returns the fewest decimals that hold every number, or asBits.
+// Fills `words` with the fewest decimals that hold every number, or else with their bits, and says which in `header`.
 template <class Real>
-std::size_t realsToWords(std::span<const Real> numbers, std::vector<Word>& words)
+void realsToWords(std::span<const Real> numbers, std::vector<Word>& words, ColumnHeader& header)
 {
-    for (std::size_t decimals = 0; decimals < powersOfTen.size(); ++decimals) {
-        std::size_t done = 0;
-        for (std::optional<Word> word; done < numbers.size() && (word = toDecimal(numbers[done], decimals)); ++done)
-            words[done] = *word;
-        if (done == numbers.size())
-            return decimals;
+    for (header.decimals = 0; header.decimals < powersOfTen.size(); ++header.decimals) {
+        for (const int bits : {0, slipBits}) {
+            header.slipBits = bits;
+            std::size_t done = 0;
+            for (std::optional<Word> word; done < numbers.size() && (word = toWord(numbers[done], header)); ++done)
+                words[done] = *word;
+            if (done == numbers.size())
+                return;
+        }
     }
     std::ranges::transform(numbers, words.begin(), [](Real value) { return std::bit_cast<BitsOf<Real>>(value); });
-    return asBits;
+    header.decimals = asBits;
+    header.slipBits = 0;
 }
 
 bool isDownward(Word step)
@@ -82,54 +111,121 @@ Word magnitude(Word step)
     return isDownward(step) ? -step : step;
 }
 
-// All arithmetic wraps around, so any words survive.
-QByteArray packWords(std::vector<Word> words, std::size_t decimals)
-{
-    const Word first = words.empty() ? 0 : words.front();
+// Words as small multiples of a stride.
+struct Differences {
+    Word base = 0;
     Word stride = 0;
-    Word previous = first;
-    for (Word& word : words) {
+    std::vector<Word> multiples;
+
+    int widestBits() const
+    {
+        return static_cast<int>(std::bit_width(std::reduce(multiples.begin(), multiples.end(), Word(), std::bit_or())));
+    }
+    // Of its start, which is enough to choose by.
+    qsizetype trialSize() const
+    {
+        return rangeEncode(std::span(multiples).first(std::min<std::size_t>(multiples.size(), 256)), widestBits())
+            .size();
+    }
+};
+
+// From each word to the next, zigzag-coded. All arithmetic wraps around, so any words survive.
+Differences stepsOf(const std::vector<Word>& words)
+{
+    Differences steps{.base = words.empty() ? 0 : words.front(), .multiples = words};
+    Word stride = 0;
+    Word previous = steps.base;
+    for (Word& word : steps.multiples) {
         word -= std::exchange(previous, word);
         if (stride != 1 && (stride == 0 || magnitude(word) % stride != 0))
             stride = std::gcd(stride, magnitude(word));
     }
-    Word usedBits = 0;
-    for (Word& word : words) {
+    for (Word& word : steps.multiples)
         word = 2 * (stride > 1 ? magnitude(word) / stride : magnitude(word)) - (isDownward(word) ? 1 : 0);
-        usedBits |= word;
-    }
+    steps.stride = stride;
+    return steps;
+}
 
-    const ColumnHeader header{quint64_le(first), quint64_le(stride), quint32_le(words.size()),
-                              quint16_le((std::bit_width(usedBits) + 7) / 8), quint16_le(decimals)};
+// From the lowest word. Nothing if steps that wrapped around gave a stride that does not divide these.
+std::optional<Differences> offsetsOf(std::vector<Word> words, Word stride)
+{
+    const Word lowest = std::ranges::min(words, {}, [](Word word) { return static_cast<std::int64_t>(word); });
+    for (Word& word : words) {
+        word -= lowest;
+        if (stride > 1 && word % stride != 0)
+            return {};
+        word = stride > 1 ? word / stride : word;
+    }
+    return Differences{lowest, stride, std::move(words)};
+}
+
+QByteArray packAs(Coding coding, const Differences& differences, ColumnHeader header)
+{
+    const std::vector<Word>& multiples = differences.multiples;
+    header.base = differences.base;
+    header.stride = differences.stride;
+    header.coding = coding;
+    header.width = coding == Coding::Planes ? (differences.widestBits() + 7) / 8 : differences.widestBits();
     QByteArray packed(reinterpret_cast<const char*>(&header), sizeof header);
-    packed.resize(sizeof header + words.size() * header.stepBytes);
+    if (coding != Coding::Planes)
+        return packed + rangeEncode(multiples, header.width);
+    packed.resize(sizeof header + multiples.size() * header.width);
     char* next = packed.data() + sizeof header;
-    for (int shift = 0; shift < 8 * header.stepBytes; shift += 8)
-        next = std::ranges::transform(words, next, [=](Word word) { return static_cast<char>(word >> shift); }).out;
+    for (int shift = 0; shift < 8 * header.width; shift += 8)
+        next = std::ranges::transform(multiples, next, [=](Word word) { return static_cast<char>(word >> shift); }).out;
     return packed;
+}
+
+// Planes suit what repeats, as zstd finds that, and they are the quickest. The range coder suits noise. Steps suit
+// words that follow a trend, and offsets those that do not.
+QByteArray packWords(const std::vector<Word>& words, const ColumnHeader& header)
+{
+    constexpr int mostCodedBits = 40; // wider words are noise that nothing shortens
+    const Differences steps = stepsOf(words);
+    const QByteArray planes = packAs(Coding::Planes, steps, header);
+    if (const int bits = steps.widestBits(); bits <= 2 || bits > mostCodedBits)
+        return planes;
+    const qsizetype planesSize = compressChunk(planes).size();
+    if (8 * planesSize < std::ssize(words))
+        return planes;
+    const std::optional<Differences> offsets = offsetsOf(words, steps.stride);
+    const QByteArray coded = offsets && offsets->trialSize() < steps.trialSize()
+                                 ? packAs(Coding::CodedOffsets, *offsets, header)
+                                 : packAs(Coding::CodedSteps, steps, header);
+    return coded.size() < planesSize ? coded : planes;
 }
 
 ColumnHeader headerOf(QByteArrayView packed)
 {
     ColumnHeader header{};
     std::copy_n(packed.data(), std::min<std::size_t>(packed.size(), sizeof header), reinterpret_cast<char*>(&header));
-    const bool knownDecimals = header.decimals < powersOfTen.size() || header.decimals == asBits;
-    if (!knownDecimals || header.stepBytes > sizeof(Word) || header.count > mostPackedNumbers ||
-        std::cmp_not_equal(packed.size(), sizeof header + std::size_t{header.count} * header.stepBytes))
+    const bool knownWords = (header.decimals < powersOfTen.size() || header.decimals == asBits) &&
+                            (header.slipBits == 0 || header.slipBits == slipBits);
+    const qsizetype rest = packed.size() - static_cast<qsizetype>(sizeof header);
+    const bool knownCoding = header.coding == Coding::Planes
+                                 ? header.width <= sizeof(Word) && rest == qsizetype{header.count} * header.width
+                                 : header.coding <= Coding::CodedOffsets && header.width <= 64 && rest > 0;
+    if (!knownWords || !knownCoding || header.count > mostPackedNumbers)
         throw Error(tr("The project holds a column of numbers that cannot be read."));
     return header;
 }
 
-std::vector<Word> unpackWords(const ColumnHeader& header, const char* next)
+std::vector<Word> unpackWords(const ColumnHeader& header, QByteArrayView bytes)
 {
     std::vector<Word> words(header.count);
-    for (int shift = 0; shift < 8 * header.stepBytes; shift += 8)
-        for (Word& word : words)
-            word |= Word{static_cast<quint8>(*next++)} << shift;
-    Word previous = header.first;
+    if (header.coding == Coding::Planes) {
+        const char* next = bytes.data();
+        for (int shift = 0; shift < 8 * header.width; shift += 8)
+            for (Word& word : words)
+                word |= Word{static_cast<quint8>(*next++)} << shift;
+    } else {
+        rangeDecode(bytes, header.width, words);
+    }
+    Word base = header.base;
     const Word stride = header.stride;
     for (Word& word : words)
-        word = previous += ((word >> 1) ^ -(word & 1)) * stride;
+        word =
+            header.coding == Coding::CodedOffsets ? base + word* stride : base += ((word >> 1) ^ -(word & 1)) * stride;
     return words;
 }
 
@@ -139,24 +235,24 @@ template <class Number>
 QByteArray packColumn(std::span<const Number> numbers)
 {
     std::vector<Word> words(numbers.size());
-    std::size_t decimals = asBits;
+    ColumnHeader header{};
+    header.count = words.size();
+    header.decimals = asBits;
     if constexpr (std::is_floating_point_v<Number>)
-        decimals = realsToWords(numbers, words);
+        realsToWords(numbers, words, header);
     else
         std::ranges::copy(numbers, words.begin());
-    return packWords(std::move(words), decimals);
+    return packWords(words, header);
 }
 
 template <class Number>
 std::vector<Number> unpackColumn(QByteArrayView packed)
 {
     const ColumnHeader header = headerOf(packed);
-    const std::size_t decimals = header.decimals;
     std::vector<Number> numbers(header.count);
-    std::ranges::transform(unpackWords(header, packed.data() + sizeof header), numbers.begin(), [=](Word word) {
+    std::ranges::transform(unpackWords(header, packed.sliced(sizeof header)), numbers.begin(), [=](Word word) {
         if constexpr (std::is_floating_point_v<Number>)
-            return decimals == asBits ? std::bit_cast<Number>(static_cast<BitsOf<Number>>(word))
-                                      : fromDecimal<Number>(word, decimals);
+            return fromWord<Number>(word, header);
         else
             return static_cast<Number>(word);
     });

@@ -9,19 +9,13 @@
 
 #include <zstd.h>
 
-#include <array>
-
 namespace headroom::store {
 namespace {
 
 constexpr int applicationId = 0x4864526d; // "HdRm"
 
-// Entry N takes a file from schema version N to N + 1, within the transaction of a save. Opening never writes, so
-// reading must go on understanding every released version.
-constexpr std::array migrations{
-    "CREATE TABLE chunk (key TEXT NOT NULL, part INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (key, part))",
-};
-constexpr int schemaVersion = migrations.size();
+// Opening never writes, so reading must go on understanding every released version. A save raises a file's.
+constexpr int schemaVersion = 2;
 
 // SQLite's primary result codes.
 enum SqliteCode { Generic = 1, Busy = 5, ReadOnly = 8, Io = 10, Corrupt = 11, Full = 13, CannotOpen = 14, Alien = 26 };
@@ -32,18 +26,6 @@ constexpr std::chrono::minutes longestWait(1);
 QByteArray chunkAddress(const QString& key, qint64 part)
 {
     return '\n' + key.toUtf8() + '#' + QByteArray::number(part);
-}
-
-QByteArray compressChunk(const QByteArray& bytes)
-{
-    thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
-    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-    QByteArray frame(ZSTD_compressBound(bytes.size()), Qt::Uninitialized);
-    const std::size_t size = ZSTD_compress2(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size());
-    if (ZSTD_isError(size))
-        throw std::bad_alloc(); // there is room for any output, so nothing else can fail
-    frame.resize(size);
-    return frame;
 }
 
 // Empty if the frame is damaged.
@@ -57,6 +39,18 @@ QByteArray expandChunk(const QByteArray& frame)
 }
 
 } // namespace
+
+QByteArray compressChunk(const QByteArray& bytes)
+{
+    thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+    QByteArray frame(ZSTD_compressBound(bytes.size()), Qt::Uninitialized);
+    const std::size_t size = ZSTD_compress2(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size());
+    if (ZSTD_isError(size))
+        throw std::bad_alloc(); // there is room for any output, so nothing else can fail
+    frame.resize(size);
+    return frame;
+}
 
 Database::Connection::Connection(const QString& path) : name(QUuid::createUuid().toString())
 {
@@ -79,7 +73,7 @@ Database::Database(const QString& path, Mode mode, const Progress& progress, con
         throw failure(connection.lastError().nativeErrorCode().toInt(), connection.lastError().text());
 
     if (mode == Mode::Create) {
-        run("PRAGMA page_size = 8192");
+        run("PRAGMA page_size = 2048");
         run("PRAGMA auto_vacuum = FULL"); // the file shrinks when a trace is removed
     }
     run(mode == Mode::Read ? "BEGIN" : "BEGIN IMMEDIATE");
@@ -102,8 +96,9 @@ int Database::checkedVersion()
 
 void Database::migrate(int fromVersion)
 {
-    for (int version = fromVersion; version < schemaVersion; ++version)
-        run(migrations[version]);
+    if (fromVersion == 0)
+        run("CREATE TABLE chunk (key TEXT NOT NULL, part INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (key, "
+            "part))");
     run(QString("PRAGMA application_id = %1").arg(applicationId));
     run(QString("PRAGMA user_version = %1").arg(schemaVersion));
 }

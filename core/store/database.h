@@ -12,6 +12,9 @@ namespace headroom::store {
 
 constexpr qsizetype mostChunkBytes = 2 << 20;
 
+// As write() stores bytes.
+QByteArray compressChunk(const QByteArray& bytes);
+
 // One transaction on a project's SQLite file, which holds numbered, compressed and checksummed chunks under keys.
 // It belongs to the thread that made it. Unless it is committed, it leaves the file as it was.
 class Database {

@@ -1,4 +1,4 @@
-#include "core/store/encoding.h"
+#include "core/store/job_record.h"
 #include "core/store/records.h"
 
 namespace headroom::store {
@@ -54,15 +54,10 @@ inline constexpr auto membersOf<Telemetry> = std::tuple{Member{"node_names", &Te
                                                         Member{"task_of_sample", &Telemetry::taskOfSample}};
 
 template <>
-inline constexpr auto membersOf<Job> =
-    std::tuple{Member{"id", &Job::id},         Member{"row", &Job::row},           Member{"submit", &Job::submit},
-               Member{"length", &Job::length}, Member{"size", &Job::size},         Member{"deadline", &Job::deadline},
-               Member{"value", &Job::value},   Member{"vm_counts", &Job::vmCounts}};
-
-template <>
 inline constexpr auto membersOf<JobLog> =
     std::tuple{Member{"jobs", &JobLog::jobs}, Member{"vm_types", &JobLog::vmTypes},
-               Member{"is_bid_table", &JobLog::isBidTable}, Member{"processors", &JobLog::processors}};
+               Member{"is_bid_table", &JobLog::isBidTable}, Member{"processors", &JobLog::processors},
+               Member{"unix_zero", &JobLog::unixZero}};
 
 template <>
 inline constexpr auto membersOf<Trace> =
@@ -87,41 +82,6 @@ void decode(Decoder& in, const QCborValue& cbor, Samples<Counter>& samples)
     decode(in, cbor["node"], samples.node);
     for (std::size_t i = 0; i < samples.counters.size(); ++i)
         decode(in, cbor[counterName(static_cast<Counter>(i))], samples.counters[i]);
-}
-
-// Jobs come in millions, so they are stored in batches, each with a column for every member.
-static QCborValue encode(Encoder& out, const std::vector<Job>& jobs)
-{
-    constexpr std::size_t batchJobs = 32768;
-    QCborArray batches;
-    for (std::size_t first = 0; first < jobs.size(); first += batchJobs) {
-        const auto batch = std::span(jobs).subspan(first, std::min(batchJobs, jobs.size() - first));
-        QCborMap columns;
-        forEachMember<Job>([&]<class T>(QLatin1String key, T Job::* member) {
-            std::vector<T> column(batch.size());
-            std::ranges::transform(batch, column.begin(), member);
-            columns.insert(key, encode(out, column));
-        });
-        batches.append(encode(out, columns.toCborValue().toCbor()));
-    }
-    return batches;
-}
-
-static void decode(Decoder& in, const QCborValue& cbor, std::vector<Job>& jobs)
-{
-    for (const QCborValue batch : cbor.toArray()) {
-        QByteArray bytes;
-        decode(in, batch, bytes);
-        const QCborValue columns = QCborValue::fromCbor(bytes);
-        const std::size_t first = jobs.size();
-        forEachMember<Job>([&]<class T>(QLatin1String key, T Job::* member) {
-            std::vector<T> column;
-            decode(in, columns[key], column);
-            jobs.resize(std::max(jobs.size(), first + column.size()));
-            for (std::size_t i = 0; i < column.size(); ++i)
-                jobs[first + i].*member = std::move(column[i]);
-        });
-    }
 }
 
 void writeTraceData(Database& database, const TraceInfo& info, const Trace& trace, const Progress& progress)

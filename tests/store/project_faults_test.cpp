@@ -20,6 +20,8 @@ using namespace headroom::test;
 
 namespace {
 
+constexpr int pageBytes = 2048;
+
 // The state after `step` saves: one trace that never changes, one read from a file for this step, and a result.
 ProjectFile::Contents contentsAt(int step, const StoredTrace& lasting, const QDir& folder)
 {
@@ -193,7 +195,7 @@ private slots:
         QTest::newRow("newer") << patched(userVersionAt, 1000) << "was saved by a newer version";
         QTest::newRow("only a header") << whole.first(100) << "is damaged or incomplete";
         QTest::newRow("half") << whole.first(whole.size() / 2) << "is damaged or incomplete";
-        QTest::newRow("without its last page") << whole.chopped(8192) << "is damaged or incomplete";
+        QTest::newRow("without its last page") << whole.chopped(pageBytes) << "is damaged or incomplete";
     }
 
     void refusesUntouched()
@@ -230,8 +232,8 @@ private slots:
         for (int trial = 0; trial < 600; ++trial) {
             QByteArray bytes = whole;
             // A third of the flips hit the start of a page and a third its end, where SQLite keeps its own structure.
-            const std::size_t page = random.below(bytes.size() / 8192) * 8192;
-            const std::array within{random.below(8192), random.below(100), 8191 - random.below(300)};
+            const std::size_t page = random.below(bytes.size() / pageBytes) * pageBytes;
+            const std::array within{random.below(pageBytes), random.below(100), pageBytes - 1 - random.below(300)};
             bytes.data()[page + within[trial % 3]] ^= static_cast<char>(1 << random.below(8));
             QFile file(m_scratch->path(QString::number(trial)));
             QVERIFY(file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size());
@@ -255,7 +257,7 @@ private slots:
     {
         saveAs(m_path, {{.traces = {noiseTrace("noise", 50'000, 1)}}});
         QByteArray bytes = readFile(m_path);
-        writeFile(m_path, bytes.replace(bytes.size() / 2 / 8192 * 8192 + 100, 6, "damage"));
+        writeFile(m_path, bytes.replace(bytes.size() / 2 / pageBytes * pageBytes + 100, 6, "damage"));
 
         ProjectFile file(m_path);
         ProjectFile::Contents contents = file.open();

@@ -8,6 +8,7 @@
 #include "tests/support/files.h"
 
 #include <QTest>
+#include <QtEndian>
 
 using namespace headroom;
 using namespace headroom::test;
@@ -29,6 +30,12 @@ bool survivesPacking(const std::vector<Number>& numbers)
 {
     const std::vector<Number> unpacked = store::unpackColumn<Number>(store::packColumn<Number>(numbers));
     return std::ranges::equal(std::as_bytes(std::span(numbers)), std::as_bytes(std::span(unpacked)));
+}
+
+// Where SQLite's file header keeps it.
+int versionOf(const QString& path)
+{
+    return qFromBigEndian<qint32>(readFile(path).constData() + 60);
 }
 
 // What a window leaves when it is killed: its snapshot, without a living owner.
@@ -94,6 +101,52 @@ private slots:
         }
     }
 
+    void longColumnsKeepEveryBit()
+    {
+        Random random(2);
+        for (int trial = 0; trial < 300; ++trial) {
+            const std::uint64_t spread = std::uint64_t{2} << random.below(44);
+            const double drift = trial % 2;
+            std::vector<std::int64_t> integers{static_cast<std::int64_t>(random.next() >> (2 + random.below(62)))};
+            std::vector<double> reals;
+            for (std::size_t left = random.below(2000); left > 0; --left) {
+                const auto noise = static_cast<std::int64_t>(random.below(spread) >> random.below(1 + trial % 20));
+                integers.push_back(drift > 0 ? integers.back() - noise : integers.front() + 7 * noise);
+                reals.push_back(random.chance(0.01) ? qQNaN() : static_cast<double>(noise - 9) * 0.001 + drift * 0.1);
+            }
+            QVERIFY(survivesPacking(integers));
+            QVERIFY(survivesPacking(reals));
+            QVERIFY(survivesPacking(std::vector<float>(reals.begin(), reals.end())));
+        }
+    }
+
+    void noiseTakesLittleMoreThanItsEntropy()
+    {
+        Random random(3);
+        const auto bitsEach = [&](auto draw) {
+            std::vector<double> numbers(20'000);
+            std::ranges::generate(numbers, draw);
+            return 8.0 * store::compressChunk(store::packColumn<double>(numbers)).size() / numbers.size();
+        };
+        QVERIFY(bitsEach([&] { return random.below(1000) / 100.0; }) < std::log2(1000) + 0.2);
+        double walk = 0;
+        QVERIFY(bitsEach([&] { return walk += random.below(41) - 20.0; }) < std::log2(41) + 0.2);
+        // Such products are often a step beside the decimal, which costs three bits and not thirty.
+        QVERIFY(bitsEach([&] { return random.below(1000) * 0.001; }) < std::log2(1000) + 3.2);
+    }
+
+    void idsKeepTheirSpelling()
+    {
+        Trace jobs{.info = {.hash = "1"}};
+        for (const char* id :
+             {"", "0", "00", "007", "a", "7a", "-5", "7_010", "99999999999999999999", "\u0663", "1.50"})
+            jobs.jobs.jobs.push_back({.id = id});
+        const ProjectFile::Contents contents{
+            {.traces = {{.info = jobs.info, .data = TraceHandle(std::make_shared<Trace>(jobs))}}}};
+        saveAs(m_path, contents);
+        QCOMPARE(digestOfFile(m_path), digest(contents));
+    }
+
     void keepsEveryMember()
     {
         ProjectFile file(m_path);
@@ -131,8 +184,15 @@ private slots:
                 stream = makeStream(stream.name, unpack(stream));
             contents.project.traces[0].data = TraceHandle(std::make_shared<Trace>(requests));
             QCOMPARE(digest(contents), digest(version1Contents()));
+            QCOMPARE(versionOf(m_path), pass + 1); // a save must shut out the releases that read version 1 only
             file.save(contents);
         }
+    }
+
+    void opensVersion2()
+    {
+        writeFile(m_path, readFile(sourcePath("tests/store/version-2.headroom")));
+        QCOMPARE(digestOfFile(m_path), digest(version2Contents()));
     }
 
     void membersMayComeAndGo()

@@ -13,6 +13,8 @@ StoredTrace noiseTrace(const QString& name, std::size_t samples, std::uint64_t s
 
 // What version-1.headroom holds: a trace of every kind, a scenario and a result.
 ProjectFile::Contents version1Contents();
+// What version-2.headroom holds: a column in each coding that came with that version, and jobs.
+ProjectFile::Contents version2Contents();
 
 // Equal only if every member is. These load the traces.
 QByteArray digest(const StoredTrace& trace);
