@@ -1,3 +1,4 @@
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 include(trace/libraries.cmake)
 
 find_path(LPSOLVE_INCLUDE_DIR lpsolve/lp_lib.h REQUIRED)
@@ -11,7 +12,7 @@ headroom_library(base LINKS lp_solve)
 headroom_library(trace USES base LINKS ${HEADROOM_TRACE_LIBRARIES})
 headroom_library(scenario USES trace)
 headroom_library(report USES base)
-headroom_library(curve USES scenario)
+headroom_library(curve USES scenario LINKS PkgConfig::highway)
 headroom_library(placement USES curve report)
 headroom_library(autoscale USES scenario report)
 headroom_library(health USES scenario report)
@@ -20,4 +21,7 @@ headroom_library(budget USES placement autoscale LINKS Eigen3::Eigen)
 headroom_library(study USES budget health auction)
 headroom_library(store USES scenario report LINKS Qt6::Sql PkgConfig::zstd)
 
+# These include themselves once for each instruction set.
+set_source_files_properties(trace/text/marks.cpp curve/run.cpp trace/text/digit_columns.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS HEADROOM_VERSION="${PROJECT_VERSION}")

@@ -12,32 +12,21 @@ double bulge(const Window& left, const Window& middle, const Window& right)
            (right.work - middle.work) * (middle.nanos - left.nanos);
 }
 
-inline void push(Hull& hull, const Window& window)
+// Keeps the windows from `from` on that are vertices. Those before are a hull already.
+void keepVertices(Hull& windows, std::size_t from)
 {
-    if (!hull.empty() && window.work <= hull.back().work)
-        return;
-    if (!hull.empty() && window.nanos <= hull.back().nanos)
-        hull.pop_back();
-    while (hull.size() > 1 && bulge(hull.end()[-2], hull.back(), window) <= 0)
-        hull.pop_back();
-    hull.push_back(window);
-}
-
-// Drops the windows below the chord of their neighbors, about half, and returns the rest. It has no branch to
-// mispredict, which makes it several times quicker than push().
-std::span<Window> sifted(std::span<Window> windows)
-{
-    std::size_t kept = 1;
-    Window left = windows[0];
-    Window middle = windows[1];
-    for (const Window right : windows.subspan(2)) {
-        windows[kept] = middle;
-        kept += static_cast<std::size_t>(bulge(left, middle, right) >= 0);
-        left = middle;
-        middle = right;
+    Window* const first = windows.data();
+    Window* end = first + from;
+    for (const Window window : std::span(windows).subspan(from)) {
+        if (end > first && window.work <= end[-1].work)
+            continue;
+        if (end > first && window.nanos <= end[-1].nanos)
+            --end;
+        while (end > first + 1 && bulge(end[-2], end[-1], window) <= 0)
+            --end;
+        *end++ = window;
     }
-    windows[kept] = middle;
-    return windows.first(kept + 1);
+    windows.resize(end - first);
 }
 
 // What stands in for the edge from hull[at] to hull[at + 1] if the edges on either side are extended to meet.
@@ -62,35 +51,22 @@ Corner cornerOver(const Hull& hull, std::size_t at)
 
 void extend(Hull& hull, std::span<const Window> windows, Window shift)
 {
-    hull.reserve(hull.size() + windows.size());
-    for (const Window& window : windows)
-        push(hull, window + shift);
+    const std::size_t from = hull.size();
+    hull.resize(from + windows.size());
+    std::ranges::transform(windows, hull.data() + from, [&](const Window& window) { return window + shift; });
+    keepVertices(hull, from);
 }
 
-Hull hullOf(std::span<Window> windows)
+void makeConcave(Hull& windows)
 {
-    while (windows.size() > 8) {
-        const std::size_t before = windows.size();
-        windows = sifted(windows);
-        if (windows.size() * 5 > before * 4)
-            break;
-    }
-    Hull hull;
-    extend(hull, windows);
-    return hull;
+    keepVertices(windows, 0);
 }
 
-Hull united(const Hull& one, const Hull& other)
+Hull united(std::span<const Window> one, std::span<const Window> other)
 {
-    Hull hull;
-    hull.reserve(one.size() + other.size());
-    auto next = other.begin();
-    for (const Window& window : one) {
-        for (; next != other.end() && next->nanos < window.nanos; ++next)
-            push(hull, *next);
-        push(hull, window);
-    }
-    extend(hull, {next, other.end()});
+    Hull hull(one.size() + other.size());
+    std::ranges::merge(one, other, hull.begin(), {}, &Window::nanos, &Window::nanos);
+    makeConcave(hull);
     return hull;
 }
 
@@ -126,12 +102,13 @@ void limit(Hull& hull)
         const std::span<const Window> all = hull;
         for (std::size_t index = 0; index < corners.size(); ++index) {
             if (corners[index].excess <= median->excess) {
-                push(fewer, corners[index].window);
+                fewer.push_back(corners[index].window);
             } else {
-                push(fewer, all[2 * index + 1]);
-                push(fewer, all[2 * index + 2]);
+                fewer.push_back(all[2 * index + 1]);
+                fewer.push_back(all[2 * index + 2]);
             }
         }
+        makeConcave(fewer);
         extend(fewer, all.subspan(2 * corners.size() + 1));
         hull = std::move(fewer);
     }

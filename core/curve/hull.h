@@ -7,10 +7,11 @@ namespace headroom::curve {
 
 // Consecutive requests: the time from the first to the last, and all their work.
 struct Window {
-    double nanos; // no defaults, so that scratch arrays cost nothing
-    double work;
+    double nanos = 0;
+    double work = 0;
 
     Window operator+(const Window& other) const { return {nanos + other.nanos, work + other.work}; }
+    bool operator==(const Window&) const = default;
 };
 
 // The windows that need the largest bucket at some rate: a concave chain, rising in both duration and work.
@@ -31,10 +32,10 @@ inline Edge edgeBetween(const Window& shorter, const Window& longer)
 // Adds windows, each lengthened by `shift`. They must be sorted by duration, and none shorter than the hull's last.
 void extend(Hull& hull, std::span<const Window> windows, Window shift = {});
 
-// The hull of windows that rise in duration and work. It overwrites them.
-Hull hullOf(std::span<Window> windows);
+// Turns windows that are sorted by duration into their hull.
+void makeConcave(Hull& windows);
 
-Hull united(const Hull& one, const Hull& other);
+Hull united(std::span<const Window> one, std::span<const Window> other);
 
 // The hull of every window of `one` joined to every window of `other` across a pause: their Minkowski sum.
 Hull joined(const Hull& one, const Hull& other, double pauseNanos);

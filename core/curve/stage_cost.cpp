@@ -47,9 +47,8 @@ double StageCost::profiledSeconds(double size, Op op) const
 
 double StageCost::work(std::int64_t size, Op op) const
 {
-    const auto kind = static_cast<std::size_t>(op);
     const auto bytes = static_cast<double>(size);
-    return m_fixed[kind] + m_perByte[kind] * (m_profile.empty() ? bytes : profiledSeconds(bytes, op));
+    return scaled(m_profile.empty() ? bytes : profiledSeconds(bytes, op), op);
 }
 
 std::vector<double> StageCost::work(const Requests& requests) const
@@ -57,7 +56,7 @@ std::vector<double> StageCost::work(const Requests& requests) const
     std::vector<double> works(requests.count());
     if (m_profile.empty()) {
         std::ranges::transform(requests.size, requests.op, works.begin(),
-                               [this](std::int64_t size, Op op) { return work(size, op); });
+                               [this](std::int64_t size, Op op) { return scaled(static_cast<double>(size), op); });
         return works;
     }
     // Traces repeat a few sizes, so most requests need no search of the profile.

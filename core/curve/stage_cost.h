@@ -29,6 +29,11 @@ private:
     using ByOp = std::array<double, 3>;
 
     double profiledSeconds(double size, Op op) const;
+    double scaled(double amount, Op op) const
+    {
+        const auto kind = static_cast<std::size_t>(op);
+        return m_fixed[kind] + m_perByte[kind] * amount;
+    }
 
     // Work is fixed + perByte * size or, with a profile, perByte * the profile's seconds.
     ByOp m_fixed{0, 0, 0};

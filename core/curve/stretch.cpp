@@ -1,143 +1,73 @@
 #include "core/curve/stretch.h"
 
+#include "core/curve/run.h"
+
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <numeric>
 #include <utility>
 
-// Most runs of requests hold no window that beats the hull found so far. A replay at the hull's own rates proves that
-// cheaply, and then only the run's heads and tails are needed. Any other run is halved until its parts pass.
+// Requests are taken a run at a time. Windows that reach back into earlier runs come from joining hulls. Of those
+// within the run, most often none beats the hull found so far, which a replay through the bucket of each edge proves
+// cheaply. A bucket that overflows yields a new vertex, whose two edges are tried in turn.
 
 namespace headroom::curve {
 namespace {
 
-constexpr std::size_t runRequests = 512;
-
-struct Run {
-    std::span<const Nanos> time;
-    std::span<const double> work;
-
-    std::size_t count() const { return time.size(); }
-    Run part(std::size_t from, std::size_t to) const
-    {
-        return {time.subspan(from, to - from), work.subspan(from, to - from)};
-    }
-};
-
-constexpr std::size_t edgesAtOnce = 8;
-constexpr std::size_t mostEdgesTried = 4 * edgesAtOnce;
-
 // A tie, as in steady traffic, must pass in spite of rounding.
 constexpr double tieTolerance = 1e-13;
 
-using Lanes = std::array<double, edgesAtOnce>;
-
-// The highest level of a bucket that drains at each of the rates. The widest vectors that the processor has are chosen
-// when the program loads, which is too early for the thread sanitizer.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
-[[gnu::target_clones("avx2", "default")]]
-#endif
-Lanes peakLevels(const Run& run, const Lanes& perNano)
+// The buckets that hold all windows under the hull, as far as those with this much work can reach. Edges between two
+// vertices of `tried` are left out.
+std::vector<Edge> bucketsOf(const Hull& hull, double work, const Hull& tried)
 {
-    using Quad = double __attribute__((vector_size(4 * sizeof(double))));
-    using Quads = std::array<Quad, edgesAtOnce / 4>;
-    const auto rate = std::bit_cast<Quads>(perNano);
-    Quads level{};
-    Quads peak{};
-    Nanos before = run.time.front();
-    for (std::size_t request = 0; request < run.count(); ++request) {
-        const auto pause = static_cast<double>(run.time[request] - before);
-        const double work = run.work[request];
-        const Quad alone{work, work, work, work};
-        before = run.time[request];
-        for (std::size_t quad = 0; quad < rate.size(); ++quad) {
-            const Quad queued = level[quad] + (alone - rate[quad] * pause);
-            level[quad] = queued > alone ? queued : alone;
-            peak[quad] = peak[quad] > level[quad] ? peak[quad] : level[quad];
-        }
+    std::vector<Edge> buckets;
+    buckets.reserve(hull.size());
+    // This one drains in a nanosecond, so that only requests at the same time add up.
+    if (tried.empty())
+        buckets.push_back({work, hull.front().work * (1 + tieTolerance)});
+    auto old = tried.begin();
+    for (std::size_t at = 0; at + 1 < hull.size() && hull[at].work < work; ++at) {
+        while (old != tried.end() && old->nanos < hull[at].nanos)
+            ++old;
+        if (tried.end() - old > 1 && old[0] == hull[at] && old[1] == hull[at + 1])
+            continue;
+        Edge& bucket = buckets.emplace_back(edgeBetween(hull[at], hull[at + 1]));
+        bucket.burst += tieTolerance * hull[at + 1].work;
     }
-    return std::bit_cast<Lanes>(peak);
+    return buckets;
 }
 
-// Whether the run passes the bucket of each edge between up to edgesAtOnce + 1 vertices.
-bool passesBuckets(const Run& run, std::span<const Window> vertices)
+// Drops the buckets that the run surely fits. The peak level is convex in the rate, so
+// a replay at a few of the rates bounds it at all the others.
+std::vector<Edge> doubtful(std::vector<Edge> buckets, const Run& run)
 {
-    Lanes perNano{};
-    Lanes bucket;
-    bucket.fill(std::numeric_limits<double>::infinity());
-    for (std::size_t at = 0; at + 1 < vertices.size(); ++at) {
-        const Edge edge = edgeBetween(vertices[at], vertices[at + 1]);
-        perNano[at] = edge.perNano;
-        bucket[at] = edge.burst + tieTolerance * vertices[at + 1].work;
+    std::ranges::sort(buckets, std::greater(), &Edge::perNano);
+    // Closer together at high rates, where the level bends most.
+    AtRates rates{};
+    constexpr std::size_t last = rates.size() - 1;
+    const std::size_t spare = buckets.size() - std::min(buckets.size(), rates.size());
+    for (std::size_t at = 0; at <= last; ++at)
+        rates[at] = buckets[std::min(at + spare * at * at / (last * last), buckets.size() - 1)].perNano;
+    const AtRates peaks = peakLevels(run, rates);
+    std::erase_if(buckets, [&](const Edge& bucket) {
+        const auto slower = std::ranges::lower_bound(rates, bucket.perNano, std::greater()) - rates.begin();
+        if (rates[slower] == bucket.perNano)
+            return peaks[slower] <= bucket.burst;
+        const double share = (rates[slower - 1] - bucket.perNano) / (rates[slower - 1] - rates[slower]);
+        return peaks[slower - 1] + share * (peaks[slower] - peaks[slower - 1]) <= bucket.burst;
+    });
+    return buckets;
+}
+
+// Raises a hull, which has a window with the run's whole work already, over all other windows of the run.
+void cover(Hull& hull, const Run& run, double work)
+{
+    for (auto buckets = doubtful(bucketsOf(hull, work, {}), run); !buckets.empty();) {
+        std::vector<Window> found = fullestWindows(run, buckets);
+        std::ranges::sort(found, {}, &Window::nanos);
+        const Hull tried = std::exchange(hull, united(hull, found));
+        buckets = bucketsOf(hull, work, tried);
     }
-    return std::ranges::equal(peakLevels(run, perNano), bucket, std::less_equal());
-}
-
-// The start of a hull, as far as windows with this much work can reach.
-std::span<const Window> reachable(std::span<const Window> hull, double work)
-{
-    const auto beyond = std::ranges::lower_bound(hull, work, {}, &Window::work);
-    return {hull.begin(), beyond == hull.end() ? beyond : beyond + 1};
-}
-
-// True only if no window of the run, whose work is `work`, lies above the hull.
-bool staysUnder(const Run& run, double work, std::span<const Window> hull)
-{
-    if (hull.empty() || hull.back().work < work || hull.size() > mostEdgesTried)
-        return false;
-    for (std::size_t from = 0; from + 1 < hull.size(); from += edgesAtOnce) {
-        if (!passesBuckets(run, hull.subspan(from, std::min(edgesAtOnce + 1, hull.size() - from))))
-            return false;
-    }
-    return true;
-}
-
-// Fills in the windows that start with the run's first request, and those that end with its last. Returns its largest
-// work.
-double listEnds(const Run& run, std::span<Window> heads, std::span<Window> tails)
-{
-    const Nanos first = run.time.front();
-    const Nanos last = run.time.back();
-    double headWork = 0;
-    double tailWork = 0;
-    double largest = 0;
-    for (std::size_t front = 0, back = run.count() - 1; front < run.count(); ++front, --back) {
-        headWork += run.work[front];
-        tailWork += run.work[back];
-        largest = std::max(largest, run.work[front]);
-        heads[front] = {static_cast<double>(run.time[front] - first), headWork};
-        tails[front] = {static_cast<double>(last - run.time[back]), tailWork};
-    }
-    return largest;
-}
-
-// All of a run's stretch but `inside`.
-Stretch outline(const Run& run)
-{
-    std::array<Window, 2 * runRequests> scratch;
-    const auto heads = std::span(scratch).first(run.count());
-    const auto tails = std::span(scratch).last(run.count());
-    const double largest = listEnds(run, heads, tails);
-    return {run.time.front(), run.time.back(), heads.back().work, largest, hullOf(heads), hullOf(tails)};
-}
-
-// The run's stretch, whose `inside` may lack the windows that `known` already beats.
-Stretch reduced(const Run& run, std::span<const Window> known)
-{
-    if (run.count() == 1) {
-        const Hull alone{{0, run.work[0]}};
-        return {run.time[0], run.time[0], run.work[0], run.work[0], alone, alone, alone};
-    }
-    const double work = std::reduce(run.work.begin(), run.work.end());
-    known = reachable(known, work);
-    if (staysUnder(run, work, known))
-        return outline(run);
-
-    const std::size_t half = run.count() / 2;
-    Stretch stretch = reduced(run.part(0, half), known);
-    stretch.append(reduced(run.part(half, run.count()), united({known.begin(), known.end()}, stretch.inside)));
-    return stretch;
 }
 
 } // namespace
@@ -150,9 +80,7 @@ void Stretch::append(const Stretch& next)
         *this = next;
         return;
     }
-    inside = united(inside, joined(tails, next.heads, static_cast<double>(next.first - last)));
-    if (!next.inside.empty())
-        inside = united(inside, next.inside);
+    inside = united(united(inside, next.inside), joined(tails, next.heads, static_cast<double>(next.first - last)));
 
     extend(heads, next.heads, {static_cast<double>(next.first - first), work});
     const Hull earlierTails = std::exchange(tails, next.tails);
@@ -210,7 +138,14 @@ Stretch StretchBuilder::finish() &&
 
 void StretchBuilder::reduce(std::span<const Nanos> time, std::span<const double> work)
 {
-    m_reduced.append(reduced({time, work}, m_reduced.inside));
+    const Run run{time, work};
+    auto [heads, tails, largest] = endsOf(run);
+    const double allWork = heads.back().work;
+    Hull ends = united(heads, tails);
+    m_reduced.append(
+        {time.front(), time.back(), allWork, largest, std::move(heads), std::move(tails), std::move(ends)});
+    cover(m_reduced.inside, run, allWork);
+    limit(m_reduced.inside);
 }
 
 } // namespace headroom::curve

@@ -5,6 +5,7 @@
 #include "core/curve/stretch.h"
 #include "tests/curve/traffic.h"
 #include "tests/support/files.h"
+#include "tests/support/instruction_sets.h"
 
 #include <QTest>
 
@@ -97,13 +98,27 @@ private slots:
     {
         for (const auto& [name, shape] : shapes) {
             const bool ramp = shape == Shape::RampUp || shape == Shape::RampDown;
-            for (const std::size_t count : {1, 2, 3, 17, 511, 512, 513, 1000, ramp ? 1024 : 20'000}) {
+            for (const std::size_t count : {1, 2, 3, 9, 17, 1000, 1024, ramp ? 1023 : 1025, ramp ? 100 : 20'000}) {
                 for (const StageCost& cost :
                      {StageCost(), StageCost(linkStage()), StageCost(diskStage()), StageCost().only(Op::Write)}) {
                     const Requests requests = traffic(shape, count, count);
                     QVERIFY2(matchesReplay(curveFor(requests, cost), requests, cost), name);
                 }
             }
+        }
+    }
+
+    void allProcessorsGiveTheSameBits()
+    {
+        for (const auto& [name, shape] : shapes) {
+            const Requests requests = traffic(shape, 5000);
+            const Curve usual = curveFor(requests, StageCost(diskStage()));
+            withEachInstructionSet([&] {
+                const Curve curve = curveFor(requests, StageCost(diskStage()));
+                QVERIFY(std::ranges::equal(curve.points, usual.points, [](CurvePoint one, CurvePoint other) {
+                    return one.rate == other.rate && one.burst == other.burst;
+                }));
+            });
         }
     }
 
@@ -114,7 +129,7 @@ private slots:
         for (int trial = 0; trial < 2000; ++trial) {
             Requests requests;
             Nanos time = -20;
-            for (std::size_t left = 1 + random.below(60); left > 0; --left)
+            for (std::size_t left = 1 + random.below(trial % 20 == 0 ? 4000 : 60); left > 0; --left)
                 requests.add(time += random.below(3), static_cast<std::int64_t>(random.below(3)), Op::Read);
             QVERIFY(matchesReplay(curveFor(requests), requests));
         }

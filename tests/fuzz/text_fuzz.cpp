@@ -45,6 +45,27 @@ void checkPlainRow(const RowScanner& scanner, char separator)
     }
 }
 
+// A grid has the cells of the rows, and a column of times the values of its cells.
+void checkGrid(std::span<char> text, const Dialect& dialect)
+{
+    RowScanner scanner;
+    scanner.start(text, dialect);
+    const std::optional<Grid> grid = scanner.grid(2);
+    if (!grid)
+        return;
+    CellReader reader({}, scanner.line());
+    const TimeStyle style{.notation = TimeStyle::Notation::Numbers, .isRelative = true};
+    std::vector<Nanos> times(grid->rows);
+    const bool hasTimes = reader.times(grid->column(1), style, times);
+    for (std::size_t row = 0; row < grid->rows; ++row) {
+        require(scanner.next() &&
+                std::ranges::equal(scanner.cells(), std::array{grid->column(0)[row], grid->column(1)[row]}));
+        Moment moment;
+        require(!hasTimes || (reader.time(scanner.cells()[1], style, moment) && moment.time == times[row]));
+    }
+    require(!scanner.next());
+}
+
 } // namespace
 
 // The first byte chooses the dialect and the decimal mark.
@@ -54,11 +75,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         return -1;
     const Dialect dialect{static_cast<Syntax>(data[0] % 4), ",;\t|" [data[0] / 4 % 4], { "a", "b", "a.b" }};
     const Text text(reinterpret_cast<const char*>(data) + 1, size - 1);
-    std::vector<char> padded(size + textPadding);
-    *std::ranges::copy(text, padded.begin()).out = '\n';
+    std::vector<char> padded(size + 2 * textPadding);
+    const std::span<char> chunk = std::span(padded).subspan(textPadding, size);
+    *std::ranges::copy(text, chunk.begin()).out = '\n';
+    checkGrid(chunk, dialect);
 
     RowScanner scanner;
-    scanner.start({padded.data(), size}, dialect);
+    scanner.start(chunk, dialect);
     CellReader reader({.decimalMark = static_cast<DecimalMark>(data[0] / 16 % 2)}, scanner.line());
     while (scanner.next()) {
         if (dialect.syntax == Syntax::Delimited && countQuotes(text) == 0)

@@ -179,21 +179,22 @@ std::span<char> ChunkCutter::next(std::vector<char>& buffer)
 {
     std::size_t held = m_rest.size();
     for (std::size_t wanted = held + chunkBytes;; wanted = std::min(2 * wanted, longestLine + 1)) {
-        buffer.resize(std::max(buffer.size(), wanted + 1 + textPadding));
-        std::ranges::copy(m_rest, buffer.begin());
+        buffer.resize(std::max(buffer.size(), wanted + 1 + 2 * textPadding));
+        char* const start = &buffer[textPadding];
+        std::ranges::copy(m_rest, start);
         m_rest.clear();
-        held += m_text->read(buffer.data() + held, wanted - held);
-        const Text text(buffer.data(), held);
+        held += m_text->read(start + held, wanted - held);
+        const Text text(start, held);
         const std::size_t lines = text.rfind('\n') + 1;
         if (held < wanted || (lines == 0 && held > longestLine)) {
             if (lines < held)
-                buffer[held++] = '\n';
-            return {buffer.data(), held};
+                start[held++] = '\n';
+            return {start, held};
         }
         if (lines > 0) {
             const std::size_t cut = m_hasQuotes ? outsideQuotes(text.substr(0, lines)) : lines;
             m_rest = text.substr(cut);
-            return {buffer.data(), cut};
+            return {start, cut};
         }
     }
 }

@@ -40,8 +40,8 @@ class ChunkCutter {
 public:
     ChunkCutter(SourcePtr text, bool hasQuotes) : m_text(std::move(text)), m_hasQuotes(hasQuotes) {}
 
-    // The chunk lies in `buffer`, ends in a line feed and is followed by padding. It is empty at the end. A line that
-    // is too long comes as the start of a chunk, cut off after the limit.
+    // The chunk lies in `buffer`, ends in a line feed and has padding on both sides. It is empty at the end. A line
+    // that is too long comes as the start of a chunk, cut off after the limit.
     std::span<char> next(std::vector<char>& buffer);
     // Whether the last chunk was given.
     bool isDone() const { return m_rest.empty() && m_text->peek(1).empty(); }

@@ -53,6 +53,16 @@ void Batch::startFile(TableFile& source)
     prepare(layout);
 }
 
+void Batch::forgetRecords()
+{
+    m_cells.emplace(m_file->layout.conventions, m_line);
+    times.clear();
+    members.clear();
+    times.reserve(m_recordCount + m_recordCount / 8);
+    members.reserve(times.capacity());
+    m_localRecords.clear();
+}
+
 void Batch::read(const Chunk& chunk, RowScanner& scanner)
 {
     TableFile& source = *chunk.file;
@@ -62,26 +72,75 @@ void Batch::read(const Chunk& chunk, RowScanner& scanner)
         startFile(source);
     }
     m_scanner = &scanner;
-    m_cells.emplace(source.layout.conventions, scanner.line());
     m_tally = {};
-    times.clear();
-    members.clear();
-    m_localRecords.clear();
+    forgetRecords();
     if (chunk.isLast && blankOutTotals(chunk.text, source.layout.dialect))
         m_tally.remark(Remark::TotalRow);
     try {
         if (const std::optional<LineRefusal> refusal = startChunk(scanner, chunk.text, source.layout.dialect))
             throw LineRefusal(*refusal);
-        readRows();
+        if (!readAsGrid()) {
+            readRows();
+            m_tally.lines = scanner.linesDone();
+        }
+        m_recordCount = times.size();
+        if (m_localRecords.empty())
+            condense();
     } catch (const LineRefusal&) {
         fail(std::current_exception());
     }
-    m_tally.lines = scanner.linesDone();
     m_tally.decimalMark = m_cells->numbers.clues;
     m_tally.dateOrder = m_cells->dates.clues;
     m_tally.sawShortYear = m_cells->dates.sawShortYear;
     m_tally.sawRoundedTime = m_cells->sawRoundedTime;
     m_tally.sawOtherKey = scanner.sawOtherKey();
+}
+
+bool Batch::readAsGrid()
+{
+    const Layout& layout = m_file->layout;
+    const std::optional<Grid> grid = m_scanner->grid(layout.columns.size());
+    if (!grid || !m_isTimePlain || layout.format->useOf)
+        return false;
+    if (!readColumns(*grid)) {
+        forgetRecords();
+        return false;
+    }
+    m_tally.lines = m_tally.accepted = static_cast<std::int64_t>(grid->rows);
+    return true;
+}
+
+bool Batch::readTimes(const Grid& grid)
+{
+    const GridColumn column = grid.column(m_timeColumn);
+    times.resize(grid.rows);
+    m_line = 1;
+    if (m_cells->times(column, m_timeStyle, times))
+        return true;
+    for (std::size_t row = 0; row < grid.rows; ++row, ++m_line) {
+        Moment moment;
+        if (!m_cells->time(column[row], m_timeStyle, moment))
+            return false;
+        if (moment.isLocal)
+            m_localRecords.push_back(row);
+        times[row] = moment.time;
+    }
+    return true;
+}
+
+void Batch::readMembers(const Grid& grid, const std::vector<std::size_t>& columns)
+{
+    members.resize(grid.rows);
+    if (columns.size() == 1) {
+        m_names.numberAll(grid.column(columns[0]), members);
+        return;
+    }
+    std::vector<Text> cells(m_file->layout.columns.size());
+    for (std::size_t row = 0; row < grid.rows; ++row) {
+        for (const std::size_t column : columns)
+            cells[column] = grid.column(column)[row];
+        members[row] = row > 0 && columns.empty() ? members[0] : memberOf(cells, columns);
+    }
 }
 
 bool Batch::isRecord(Cells row)
@@ -212,7 +271,7 @@ void Batch::placeLocalTimes()
 {
     TableFile& file = *m_file;
     file.localTimes += std::ssize(m_localRecords);
-    file.zonedTimes += std::ssize(times) - std::ssize(m_localRecords);
+    file.zonedTimes += static_cast<std::int64_t>(m_recordCount - m_localRecords.size());
     if (m_localRecords.empty())
         return;
     const bool isSamples = file.layout.kind == TraceKind::Series || file.layout.kind == TraceKind::Telemetry;

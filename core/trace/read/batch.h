@@ -48,6 +48,11 @@ protected:
     virtual void prepare(const Layout& layout) = 0;
     // Calls forEachRow().
     virtual void readRows() = 0;
+    // Does the same a column at a time, or gives up at a cell that readRows() must judge. Names are read last, as
+    // they cannot be taken back.
+    virtual bool readColumns(const Grid& /*grid*/) { return false; }
+    // Follows either, unless times have to wait for merge(). It may take the records away.
+    virtual void condense() {}
 
     // `readRow` takes the cells of a row, of which there are enough for the layout, and returns a Flaw.
     template <class ReadRow>
@@ -58,6 +63,7 @@ protected:
         const bool isFiltered = m_file->layout.format->useOf != nullptr;
         while (scanner.next()) {
             const Cells row = scanner.cells();
+            m_line = scanner.line();
             if (isFiltered && !isRecord(row))
                 continue;
             const Flaw flaw = row.size() == width || hasSpareCells(row) ? readRow(row) : Flaw{Flaw::Kind::Width};
@@ -74,6 +80,9 @@ protected:
     }
     Flaw timeFlaw() const { return Flaw::at(Flaw::Kind::Time, m_timeColumn); }
 
+    bool readTimes(const Grid& grid);
+
+    void readMembers(const Grid& grid, const std::vector<std::size_t>& columns);
     // The member that these columns name.
     std::uint32_t memberOf(Cells row, const std::vector<std::size_t>& columns)
     {
@@ -89,13 +98,14 @@ protected:
     }
 
     std::size_t memberCount() const { return m_names.size(); }
-    bool hasLocalTimes() const { return !m_localRecords.empty(); }
     CellReader& cells() { return *m_cells; }
     Tally& tally() { return m_tally; }
-    std::int64_t line() const { return m_scanner->line(); }
+    std::int64_t line() const { return m_line; }
 
 private:
     void startFile(TableFile& source);
+    void forgetRecords();
+    bool readAsGrid();
     bool isRecord(Cells row);
     bool hasSpareCells(Cells row) const;
     bool readOtherTime(Cells row, Moment& moment);
@@ -107,6 +117,7 @@ private:
 
     TableFile* m_file = nullptr;
     RowScanner* m_scanner = nullptr;
+    std::int64_t m_line = 0; // of the chunk
     std::optional<CellReader> m_cells;
     TimeStyle m_timeStyle;
     std::size_t m_timeColumn = 0;
@@ -114,6 +125,7 @@ private:
     bool m_isTimePlain = true;
     NameTable m_names; // kept from chunk to chunk of a file, as are their numbers in the file
     std::vector<std::uint32_t> m_fileMembers;
+    std::size_t m_recordCount = 0;
     std::vector<std::uint32_t> m_localRecords;
     std::string m_joined;
     Tally m_tally;

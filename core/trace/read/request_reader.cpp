@@ -1,151 +1,14 @@
 #include "core/trace/read/readers.h"
 
+#include "core/trace/read/request_batch.h"
+
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <unordered_map>
 
 namespace headroom::reading {
 namespace {
-
-constexpr std::uint64_t largestSize = (std::uint64_t{1} << 53) - 1;
-
-// What the cells of an op column mean. The hexadecimal ones are SCSI commands.
-std::optional<Op> opNamed(Text cell, Text zeroAndOne)
-{
-    const std::string word = lowered(trimmed(cell));
-    if (!zeroAndOne.empty() && isOneOf(word, "0 1 false true 0.0 1.0"))
-        return zeroAndOne[isOneOf(word, "1 true 1.0")] == 'r' ? Op::Read : Op::Write;
-    if (isOneOf(word, "read reads rd diskread get gets head getobject 08 28 88 a8 0x08 0x28 0x88 0xa8"))
-        return Op::Read;
-    if (isOneOf(word, "write writes wr diskwrite put post patch set putobject 0a 2a 8a aa 0x0a 0x2a 0x8a 0xaa"))
-        return Op::Write;
-    // R or W, with the flags of the Linux block layer around it.
-    const std::size_t letter = word.starts_with('f') ? 1 : 0;
-    if (word.size() > letter && word.find_first_not_of("fasmeub", letter + 1) == Text::npos &&
-        (word[letter] == 'r' || word[letter] == 'w'))
-        return word[letter] == 'r' ? Op::Read : Op::Write;
-    return std::nullopt;
-}
-
-// A request within a round, with its size and op in one word.
-struct PackedRequest {
-    Nanos time;
-    std::uint64_t sizeAndOp;
-};
-
-class RequestBatch : public Batch {
-public:
-    // Orders the requests by member. Those with local times wait for their zone.
-    void group()
-    {
-        if (std::exchange(m_isGrouped, true))
-            return;
-        ends.assign(memberCount(), 0);
-        for (const std::uint32_t member : members)
-            ++ends[member];
-        std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
-        grouped.assign(times.size(), {}); // in order, which fills the cache faster than scattered writes do
-        for (std::size_t i = 0; i < times.size(); ++i)
-            grouped[ends[members[i]]++] = {times[i], m_sizesAndOps[i]};
-    }
-
-    std::vector<PackedRequest> grouped;
-    std::vector<std::uint32_t> ends; // of each member's requests
-
-private:
-    void prepare(const Layout& layout) override
-    {
-        m_sizes = layout.all("size");
-        m_wholeFactor = m_sizes.size() == 1 && m_sizes[0].unit.factor == std::floor(m_sizes[0].unit.factor)
-                            ? std::llround(m_sizes[0].unit.factor)
-                            : 0;
-        m_largestPlain = m_wholeFactor == 0 ? 0 : largestSize / m_wholeFactor;
-        m_workload = columnsOf(layout.all("workload"));
-        m_opColumn = layout.columnOf("op");
-        const std::string opName = m_opColumn ? parseColumnName(layout.nameOf(*m_opColumn)).key : "";
-        m_zeroAndOne = layout.format->zeroIsRead || isOneOf(opName, "iswrite write") ? "rw"
-                       : isOneOf(opName, "isread read")                              ? "wr"
-                                                                                     : "";
-        m_isOpStrict =
-            layout.format->anyHeader || layout.format->zeroIsRead || Text(layout.format->name) == "workloadcompactor";
-        m_opWithoutColumn = layout.dialect.syntax == Syntax::AccessLog ? Op::Read : Op::Unknown;
-        m_opNames = {};
-        m_ops.clear();
-    }
-
-    void readRows() override
-    {
-        m_sizesAndOps.clear();
-        const std::size_t sizeColumn = m_sizes[0].column;
-        const std::uint32_t onlyMember = m_workload.empty() ? memberOf({}, m_workload) : 0;
-        forEachRow([&](Cells row) {
-            Moment moment;
-            if (!readTime(row, moment))
-                return timeFlaw();
-            std::uint64_t size = 0;
-            if (readDigits(row[sizeColumn], size) && size < m_largestPlain) [[likely]]
-                size *= m_wholeFactor;
-            else if (const Flaw flaw = readOtherSize(row, size))
-                return flaw;
-            const std::optional<Op> op = m_opColumn ? opOf(row[*m_opColumn]) : m_opWithoutColumn;
-            if (!op)
-                return Flaw::at(Flaw::Kind::Op, *m_opColumn);
-            addRecord(moment, m_workload.empty() ? onlyMember : memberOf(row, m_workload));
-            m_sizesAndOps.push_back(size << 2 | static_cast<std::uint64_t>(*op));
-            return Flaw();
-        });
-        m_isGrouped = false;
-        if (!hasLocalTimes())
-            group();
-    }
-
-    // A look-up, since a branch on reads and writes could not be predicted.
-    std::optional<Op> opOf(Text cell)
-    {
-        const std::uint32_t number = m_opNames.numberOf(cell);
-        if (number == m_ops.size()) [[unlikely]]
-            addOp(cell);
-        return m_ops[number];
-    }
-
-    void addOp(Text cell)
-    {
-        const std::optional<Op> op = opNamed(cell, m_zeroAndOne);
-        m_ops.push_back(op || m_isOpStrict ? op : Op::Unknown);
-    }
-
-    Flaw readOtherSize(Cells row, std::uint64_t& size)
-    {
-        double sum = 0;
-        for (const Binding& binding : m_sizes) {
-            const Quantity part = cells().quantity(row[binding.column], binding.unit);
-            if (part.state != Quantity::State::Present)
-                return Flaw::at(part.state == Quantity::State::Missing ? Flaw::Kind::Missing : Flaw::Kind::Number,
-                                binding.column);
-            if (part.unit->base != binding.unit.base)
-                return Flaw::at(Flaw::Kind::Unit, binding.column);
-            sum += part.value;
-            if (part.value < 0 || sum > largestSize)
-                return Flaw::at(Flaw::Kind::Negative, binding.column);
-        }
-        size = static_cast<std::uint64_t>(std::llround(sum));
-        if (std::abs(static_cast<double>(size) - sum) > 1e-3)
-            tally().remark(Remark::RoundedSize);
-        return {};
-    }
-
-    std::vector<Binding> m_sizes; // summed
-    std::uint64_t m_wholeFactor = 1;
-    std::uint64_t m_largestPlain = 0;
-    std::vector<std::size_t> m_workload;
-    std::optional<std::size_t> m_opColumn;
-    Op m_opWithoutColumn = Op::Unknown;
-    Text m_zeroAndOne; // what they stand for, as two letters
-    bool m_isOpStrict = false;
-    NameTable m_opNames;
-    std::vector<std::optional<Op>> m_ops;
-    std::vector<std::uint64_t> m_sizesAndOps;
-    bool m_isGrouped = false;
-};
 
 class RequestReader : public KindReader {
 public:
@@ -161,16 +24,15 @@ public:
         auto& batch = static_cast<RequestBatch&>(taken);
         if (m_file != &batch.file())
             startFile(batch.file());
-        batch.group();
         m_workloadOfMember.resize(m_file->members.size(), noWorkload);
-        std::uint32_t start = 0;
-        for (std::uint32_t member = 0; member < batch.ends.size(); start = batch.ends[member++]) {
-            if (batch.ends[member] == start)
+        const std::vector<Piece> pieces = batch.byMember();
+        for (std::uint32_t member = 0; member < pieces.size(); ++member) {
+            if (pieces[member].empty())
                 continue;
             const std::size_t workload = workloadOf(batch.fileMember(member));
             if (m_pieces[workload].empty())
                 m_waiting.push_back(workload);
-            m_pieces[workload].emplace_back(batch.grouped.data() + start, batch.ends[member] - start);
+            m_pieces[workload].push_back(pieces[member]);
         }
     }
 
@@ -218,6 +80,7 @@ public:
 private:
     using Piece = std::span<const PackedRequest>;
     static constexpr std::size_t noWorkload = -1;
+    static constexpr std::size_t requestsInCacheLine = 64 / sizeof(PackedRequest);
 
     static void gather(const std::vector<Piece>& pieces, Requests& requests)
     {
@@ -228,11 +91,15 @@ private:
         Nanos* time = requests.time.data();
         std::int64_t* size = requests.size.data();
         Op* op = requests.op.data();
-        for (const Piece piece : pieces) {
-            for (const PackedRequest request : piece) {
+        for (std::size_t at = 0; at < pieces.size(); ++at) {
+            // Pieces are short and far apart, often in another core's cache, so the processor would wait for each.
+            const Piece soon = at + 2 < pieces.size() ? pieces[at + 2] : Piece();
+            for (std::size_t i = 0; i < std::min(soon.size(), 64 * requestsInCacheLine); i += requestsInCacheLine)
+                hwy::Prefetch(&soon[i]);
+            for (const PackedRequest request : pieces[at]) {
                 *time++ = request.time;
-                *size++ = static_cast<std::int64_t>(request.sizeAndOp >> 2);
-                *op++ = static_cast<Op>(request.sizeAndOp & 3);
+                *size++ = request.size();
+                *op++ = request.op();
             }
         }
     }

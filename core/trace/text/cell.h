@@ -70,23 +70,26 @@ inline std::uint64_t nonDigits(std::uint64_t word)
     return (word | (word + 0x7676767676767676)) & 0x8080808080808080;
 }
 
+// Of such a word that has digits only.
+inline std::uint64_t valueOfDigits(std::uint64_t word)
+{
+    word = (word * 2561 >> 8) & 0x00ff00ff00ff00ff;
+    word = (word * 6553601 >> 16) & 0x0000ffff0000ffff;
+    return word * 42949672960001 >> 32;
+}
+
 // Reads padded text that is 1 to 19 digits and nothing else, eight at a time.
 Q_ALWAYS_INLINE bool readDigits(Text text, std::uint64_t& number)
 {
     if (text.size() - 1 >= 19)
         return false;
-    const auto fold = [](std::uint64_t word) {
-        word = (word * 2561 >> 8) & 0x00ff00ff00ff00ff;
-        word = (word * 6553601 >> 16) & 0x0000ffff0000ffff;
-        return word * 42949672960001 >> 32;
-    };
     const std::uint64_t first = highBytes(text.data(), (text.size() - 1) % 8 + 1, eightZeros);
     std::uint64_t wrong = nonDigits(first);
-    std::uint64_t value = fold(first);
+    std::uint64_t value = valueOfDigits(first);
     const auto append = [&](std::size_t fromEnd) {
         const std::uint64_t word = highBytes(text.data() + text.size() - fromEnd, 8, eightZeros);
         wrong |= nonDigits(word);
-        value = value * 100'000'000 + fold(word);
+        value = value * 100'000'000 + valueOfDigits(word);
     };
     if (text.size() > 16)
         append(16);

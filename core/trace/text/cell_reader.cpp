@@ -1,5 +1,7 @@
 #include "core/trace/text/cell_reader.h"
 
+#include "core/trace/text/digit_columns.h"
+
 #include <charconv>
 
 namespace headroom::reading {
@@ -34,6 +36,23 @@ std::optional<Moment> CellReader::numberedTime(const SpelledNumber& number, cons
         return std::nullopt;
     sawRoundedTime = sawRoundedTime || (!style.isRelative && number.digits.find_first_of("eE") < 10);
     return Moment{std::llround(time), false};
+}
+
+bool CellReader::times(const GridColumn& cells, const TimeStyle& style, std::span<Nanos> times)
+{
+    PlainNumber first;
+    if (style.notation != TimeStyle::Notation::Numbers || !numbers.plain(cells[0], first) || first.places > 9)
+        return false;
+    const auto unit = static_cast<std::uint64_t>(style.unit);
+    const std::uint64_t scale = powersOfTen[first.places];
+    if (unit % scale != 0)
+        return false;
+    const std::optional<DigitRange> range = readDigitColumn(
+        {cells, first.places, numbers.mark(), unit / scale, 0 - unit * static_cast<std::uint64_t>(style.zero)}, times);
+    // The first cell's clue to the decimal mark stands for all, unless some may be read as thousands.
+    Nanos whole = 0;
+    return range && (first.places != 3 || range->least / scale >= 1000) &&
+           wholeTime(range->least / scale, style, whole) && wholeTime(range->most / scale, style, whole);
 }
 
 bool CellReader::otherTime(Text cell, const TimeStyle& style, Moment& moment)

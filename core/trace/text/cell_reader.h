@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/trace/text/dates.h"
+#include "core/trace/text/grid.h"
 #include "core/trace/text/numbers.h"
 
 namespace headroom::reading {
@@ -47,13 +48,14 @@ public:
         const bool needsNoScale = number.places == 0 || style.unit == nanosPerSecond;
         const Nanos fraction = needsNoScale ? ninePlaces : fractionOf(style.unit, ninePlaces);
         Nanos whole = 0;
-        if (static_cast<Nanos>(number.whole) < style.zero ||
-            qMulOverflow(static_cast<Nanos>(number.whole) - style.zero, style.unit, &whole) ||
-            !isPlausible(whole, style))
+        if (!wholeTime(number.whole, style, whole))
             return false;
         moment = {whole + fraction, false};
         return true;
     }
+
+    // The same for a whole column at once. False unless all are plain numbers with the same number of places.
+    bool times(const GridColumn& cells, const TimeStyle& style, std::span<Nanos> times);
 
     Quantity quantity(Text cell, const Unit& columnUnit)
     {
@@ -71,6 +73,12 @@ private:
     static bool isPlausible(Nanos time, const TimeStyle& style)
     {
         return time <= farthestTime && time >= (style.isRelative ? -farthestTime : earliestEpochTime / 2);
+    }
+
+    static bool wholeTime(std::uint64_t number, const TimeStyle& style, Nanos& time)
+    {
+        return static_cast<Nanos>(number) >= style.zero &&
+               !qMulOverflow(static_cast<Nanos>(number) - style.zero, style.unit, &time) && isPlausible(time, style);
     }
 
     static Nanos fractionOf(Nanos unit, Nanos ninePlaces)

@@ -1,9 +1,12 @@
 #include "core/trace/text/dates.h"
 
+#include "core/trace/text/numbers.h"
+
 #include <QLocale>
 
 #include <chrono>
 #include <map>
+#include <utility>
 
 namespace headroom::reading {
 namespace {
@@ -54,27 +57,28 @@ public:
 
     bool done() const { return m_at == m_end; }
     char peek(std::ptrdiff_t ahead = 0) const { return ahead < m_end - m_at ? m_at[ahead] : '\0'; }
+    Text rest() const { return {m_at, m_end}; }
     char take() { return *m_at++; }
     // Takes `mark` if a digit follows it.
     bool takeBeforeDigit(char mark) { return peek() == mark && isDigit(peek(1)) && take(); }
 
     DigitRun takeDigits(int most = 18)
     {
-        DigitRun run;
-        for (; run.digits < most && isDigit(peek()); ++run.digits)
-            run.value = 10 * run.value + (take() - '0');
-        return run;
+        const char* const end = m_at + std::min<std::ptrdiff_t>(most, m_end - m_at);
+        const char* at = m_at;
+        std::int64_t value = 0;
+        for (; at != end && isDigit(*at); ++at)
+            value = 10 * value + (*at - '0');
+        return {value, static_cast<int>(at - std::exchange(m_at, at))};
     }
 
     Nanos takeFraction()
     {
         if (!takeBeforeDigit('.') && !takeBeforeDigit(','))
             return 0;
-        DigitRun run = takeDigits(9);
-        for (; run.digits < 9; ++run.digits)
-            run.value *= 10;
+        const DigitRun run = takeDigits(9);
         takeDigits();
-        return run.value;
+        return run.value * static_cast<Nanos>(powersOfTen[9 - run.digits]);
     }
 
     std::string takeWord()
@@ -89,6 +93,8 @@ private:
     const char* m_at;
     const char* m_end;
 };
+
+} // namespace
 
 // The pieces of a date, gathered in whatever order they are written.
 struct DateParts {
@@ -129,8 +135,12 @@ struct DateParts {
             hasClock = true;
             hour = run.value;
             minute = cursor.takeDigits(2).value;
-            second = cursor.takeBeforeDigit(':') ? cursor.takeDigits(2).value : 0;
+            if (cursor.takeBeforeDigit(':')) {
+                fromSeconds = cursor.rest();
+                second = cursor.takeDigits(2).value;
+            }
             fraction = cursor.takeFraction();
+            afterSeconds = cursor.rest();
             return !isDigit(cursor.peek());
         }
         if (!hasClock && count + (month != 0) == 3 && (run.digits == 1 || run.digits % 2 == 0)) {
@@ -190,10 +200,14 @@ struct DateParts {
     std::int64_t minute = 0;
     std::int64_t second = 0;
     Nanos fraction = 0;
+    Text fromSeconds; // to the end of the text, if they follow a colon
+    Text afterSeconds;
     std::optional<std::int64_t> offsetMinutes;
 };
 
-std::optional<Moment> momentOf(const DateParts& parts, DigitRun year, std::int64_t month, std::int64_t day)
+namespace {
+
+std::optional<Moment> momentOn(const DateParts& parts, DigitRun year, std::int64_t month, std::int64_t day)
 {
     namespace chrono = std::chrono;
     const std::int64_t fullYear = year.digits == 4 ? year.value : year.value + (year.value < 70 ? 2000 : 1900);
@@ -215,26 +229,52 @@ std::optional<Moment> momentOf(const DateParts& parts, DigitRun year, std::int64
 std::optional<Moment> DateReader::read(Text cell)
 {
     cell = trimmed(cell);
-    DateParts parts;
-    if (cell.size() < 6 || cell.size() > 80 || !parts.gather(cell))
+    if (cell.size() < 6 || cell.size() > 80)
         return std::nullopt;
+    if (const std::optional<Moment> moment = readInLastMinute(cell))
+        return moment;
+    DateParts parts;
+    const std::optional<Moment> moment = parts.gather(cell) ? momentOf(parts, cell) : std::nullopt;
+    if (moment && !parts.fromSeconds.empty() && parts.hour < 24) {
+        m_lastMinute.before = cell.substr(0, cell.size() - parts.fromSeconds.size());
+        m_lastMinute.after = parts.afterSeconds;
+        m_lastMinute.start = {moment->time - parts.second * nanosPerSecond - parts.fraction, moment->isLocal};
+    }
+    return moment;
+}
+
+std::optional<Moment> DateReader::readInLastMinute(Text cell) const
+{
+    const auto& [before, after, start] = m_lastMinute;
+    if (before.empty() || !cell.starts_with(before))
+        return std::nullopt;
+    Cursor cursor(cell.substr(before.size()));
+    const DigitRun second = cursor.takeDigits(2);
+    const Nanos fraction = cursor.takeFraction();
+    if (second.digits == 0 || second.value > 59 || cursor.rest() != after)
+        return std::nullopt;
+    return Moment{start.time + second.value * nanosPerSecond + fraction, start.isLocal};
+}
+
+std::optional<Moment> DateReader::momentOf(const DateParts& parts, Text cell)
+{
     const auto& [first, second, third] = parts.numbers;
     const bool yearLeads = first.digits == 4;
     if (parts.month != 0) {
         if (parts.count == 1 && yearLeads && !parts.hasClock)
-            return momentOf(parts, first, parts.month, 1);
+            return momentOn(parts, first, parts.month, 1);
         if (parts.count != 2)
             return std::nullopt;
         sawShortYear = sawShortYear || (!yearLeads && second.digits != 4);
-        return momentOf(parts, yearLeads ? first : second, parts.month, yearLeads ? second.value : first.value);
+        return momentOn(parts, yearLeads ? first : second, parts.month, yearLeads ? second.value : first.value);
     }
     if (yearLeads && (parts.count == 3 || (parts.count == 2 && cell.size() == 7 && cell[4] == '-')))
-        return momentOf(parts, first, second.value, parts.count == 3 ? third.value : 1);
+        return momentOn(parts, first, second.value, parts.count == 3 ? third.value : 1);
     if (parts.count != 3)
         return std::nullopt;
 
-    const auto dayFirst = momentOf(parts, third, second.value, first.value);
-    const auto monthFirst = momentOf(parts, third, first.value, second.value);
+    const auto dayFirst = momentOn(parts, third, second.value, first.value);
+    const auto monthFirst = momentOn(parts, third, first.value, second.value);
     sawShortYear = sawShortYear || ((dayFirst || monthFirst) && third.digits != 4);
     // No country writes the month first with dots.
     if (dayFirst && (!monthFirst || parts.hasDots))

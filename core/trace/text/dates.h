@@ -15,6 +15,8 @@ struct Moment {
     bool isLocal = false; // a date that names no zone, counted as if it were UTC
 };
 
+struct DateParts;
+
 // Reads the dates of one file, and gathers what they tell about the order of day and month.
 class DateReader {
 public:
@@ -28,6 +30,17 @@ public:
     bool sawShortYear = false;
 
 private:
+    // The text around the seconds of the last date. A trace has many rows in a minute, which differ in nothing else.
+    struct Minute {
+        std::string before;
+        std::string after;
+        Moment start;
+    };
+
+    std::optional<Moment> readInLastMinute(Text cell) const;
+    std::optional<Moment> momentOf(const DateParts& parts, Text cell);
+
+    Minute m_lastMinute;
     std::optional<DateOrder> m_order;
     const std::int64_t* m_line;
 };

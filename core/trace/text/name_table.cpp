@@ -8,12 +8,24 @@ NameTable::Slot& NameTable::slotOf(Text name)
     const std::uint64_t start = name.empty() ? 0 : wordOf(name);
     std::uint64_t hash = start * spreader;
     for (std::size_t at = 8; at < name.size(); at += 8)
-        hash = (std::rotl(hash, 23) ^ wordOf(name.substr(at))) * spreader;
+        hash = (std::rotl(hash, 23) ^ wordOf({name.data() + at, name.size() - at})) * spreader;
     for (std::size_t at = hash >> m_shift;; at = (at + 1) & (m_slots.size() - 1)) {
         Slot& slot = m_slots[at];
         if (slot.number == noNumber ||
             (slot.start == start && slot.size == name.size() && (name.size() <= 8 || m_names[slot.number] == name)))
             return slot;
+    }
+}
+
+void NameTable::numberAll(GridColumn names, std::span<std::uint32_t> numbers)
+{
+    for (std::size_t row = 0; row < numbers.size(); ++row) {
+        // This loop has no call in it, and so keeps all that it needs in registers.
+        const Slot* const table = m_slots.data();
+        const int shift = m_shift;
+        for (const Slot* slot = nullptr; (slot = firstTry(table, shift, names[row])) && row + 1 < numbers.size(); ++row)
+            numbers[row] = slot->number;
+        numbers[row] = search(names[row]);
     }
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/trace/text/cell.h"
+#include "core/trace/text/grid.h"
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -13,15 +14,12 @@ public:
     // `name` must be padded.
     std::uint32_t numberOf(Text name)
     {
-        // Most names fit a word, and lie in the first slot that is tried.
-        if (name.size() - 1 < 8) {
-            const std::uint64_t word = wordOf(name);
-            const Slot& slot = m_slots[word * spreader >> m_shift];
-            if (slot.start == word && slot.size == name.size()) [[likely]]
-                return slot.number;
-        }
-        return search(name);
+        const Slot* const slot = firstTry(m_slots.data(), m_shift, name);
+        return slot ? slot->number : search(name);
     }
+
+    // The number of each of the column's first cells.
+    void numberAll(GridColumn names, std::span<std::uint32_t> numbers);
 
     std::size_t size() const { return m_names.size(); }
     // Padded.
@@ -37,10 +35,22 @@ private:
         std::uint32_t number = noNumber;
     };
 
-    // Up to the first eight bytes of a text that is not empty.
+    // Up to the first eight bytes of a padded text.
     static std::uint64_t wordOf(Text text)
     {
-        return qFromLittleEndian<quint64>(text.data()) & ~0ULL >> (64 - 8 * std::min<std::size_t>(8, text.size()));
+        static constexpr std::array<std::uint64_t, 9> masks{
+            0, 0xff, 0xffff, 0xffffff, 0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff, 0xffffffffffffffff};
+        return qFromLittleEndian<quint64>(text.data()) & masks[std::min<std::size_t>(8, text.size())];
+    }
+
+    // Most names fit a word, and lie in the first slot that is tried. Null for the others.
+    static const Slot* firstTry(const Slot* table, int shift, Text name)
+    {
+        if (name.size() - 1 >= 8)
+            return nullptr;
+        const std::uint64_t word = wordOf(name);
+        const Slot& slot = table[word * spreader >> shift];
+        return slot.start == word && slot.size == name.size() ? &slot : nullptr;
     }
 
     Slot& slotOf(Text name);

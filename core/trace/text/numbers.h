@@ -62,6 +62,8 @@ public:
 
     std::optional<SpelledNumber> spelled(Text cell);
 
+    char mark() const { return m_mark; }
+
     Clues<DecimalMark> clues;
 
 private:

@@ -1,7 +1,6 @@
 #include "core/trace/text/row_scanner.h"
 
 #include "core/trace/text/json.h"
-#include "core/trace/text/marks.h"
 
 #include <algorithm>
 
@@ -32,11 +31,28 @@ bool RowScanner::start(std::span<char> text, const Dialect& dialect)
     m_nextLine = 1;
     if (m_markRoom < text.size() + 2 * textPadding) {
         m_markRoom = text.size() + text.size() / 4 + 2 * textPadding;
-        m_marks = std::make_unique_for_overwrite<std::uint32_t[]>(m_markRoom);
+        m_marks = std::make_unique_for_overwrite<std::uint32_t[]>(m_markRoom + 1);
+        m_marks[0] = -1;
     }
-    m_mark = m_marks.get();
+    m_mark = &m_marks[1];
     m_json = dialect.syntax == Syntax::JsonLines ? std::make_unique<JsonLineSplitter>() : nullptr;
-    return findMarks({m_text, text.size()}, m_separator, m_isDelimited ? '"' : '\n', m_marks.get());
+    m_count = findMarks({m_text, text.size()}, m_separator, m_isDelimited ? '"' : '\n', &m_marks[1]);
+    return m_count.isAscii;
+}
+
+std::optional<Grid> RowScanner::grid(std::size_t width) const
+{
+    const std::size_t rows = m_count.marks - m_count.separators;
+    if (!m_isDelimited || width < 2 || rows == 0 || m_count.marks != rows * width)
+        return std::nullopt;
+    // If each line's last mark is a line feed, the counts leave only separators for its others.
+    const auto lineEnd = [&](std::size_t row) { return m_text + m_marks[(row + 1) * width]; };
+    const bool hasReturns = lineEnd(0)[-1] == '\r';
+    for (std::size_t row = 0; row < rows; ++row) {
+        if (*lineEnd(row) != '\n' || (lineEnd(row)[-1] == '\r') != hasReturns)
+            return std::nullopt;
+    }
+    return Grid{{m_text, m_marks.get(), width}, rows, hasReturns};
 }
 
 bool RowScanner::sawOtherKey() const

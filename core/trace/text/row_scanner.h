@@ -1,8 +1,10 @@
 #pragma once
 
-#include "core/trace/text/cell.h"
+#include "core/trace/text/grid.h"
+#include "core/trace/text/marks.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,6 +32,10 @@ public:
     // `text` ends in a line feed and is padded. Quoted cells are unescaped in place. Returns false if the text may have
     // bytes outside ASCII.
     bool start(std::span<char> text, const Dialect& dialect);
+
+    // The whole chunk, if it is a grid with this many cells, two or more, in a line. Its text must have padding before
+    // it too.
+    std::optional<Grid> grid(std::size_t width) const;
 
     bool next()
     {
@@ -90,8 +96,9 @@ private:
     char* m_row = nullptr;
     char* m_next = nullptr;
     char* m_end = nullptr;
-    std::unique_ptr<std::uint32_t[]> m_marks;
+    std::unique_ptr<std::uint32_t[]> m_marks; // the first stands for a line feed before the text
     std::size_t m_markRoom = 0;
+    MarkCount m_count;
     const std::uint32_t* m_mark = nullptr; // the first at or after m_next
     std::vector<Text> m_cells{16};
     std::size_t m_cellCount = 0;

@@ -1,0 +1,254 @@
+#include "core/curve/run.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <limits>
+#include <numeric>
+
+// Highway includes this file again for each instruction set, and picks among the results at run time. All give the same
+// result, bit for bit.
+#define HWY_DISABLED_TARGETS HWY_SSE4
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/curve/run.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace headroom::curve::HWY_NAMESPACE { // NOLINT(readability-identifier-naming)
+
+namespace simd = hwy::HWY_NAMESPACE;
+
+constexpr std::size_t mostLanes = 8;
+using Doubles = simd::CappedTag<double, mostLanes>;
+
+using Pauses = std::array<double, runRequests>;
+
+// The nanoseconds before each request.
+Pauses pausesOf(const Run& run)
+{
+    const Doubles tag;
+    const simd::RebindToSigned<Doubles> timeTag;
+    const Nanos* const time = run.time.data();
+    Pauses pauses;
+    pauses[0] = 0;
+    std::size_t at = 1;
+    for (; at + simd::Lanes(tag) <= run.count(); at += simd::Lanes(tag))
+        simd::StoreU(simd::ConvertTo(tag, simd::LoadU(timeTag, time + at) - simd::LoadU(timeTag, time + at - 1)), tag,
+                     &pauses[at]);
+    for (; at < run.count(); ++at)
+        pauses[at] = static_cast<double>(time[at] - time[at - 1]);
+    return pauses;
+}
+
+AtRates peaksWithVectors(const Run& run, const AtRates& rates)
+{
+    const Doubles tag;
+    const std::size_t lanes = simd::Lanes(tag);
+    const Pauses pauses = pausesOf(run);
+    AtRates peaks{};
+    // Two vectors are replayed at once, as each step of one waits for the step before.
+    for (std::size_t from = 0; from < rates.size(); from += 2 * lanes) {
+        const auto rate = simd::LoadU(tag, &rates[from]);
+        const auto otherRate = simd::LoadU(tag, &rates[from + lanes]);
+        auto level = simd::Zero(tag);
+        auto otherLevel = level;
+        auto peak = level;
+        auto otherPeak = level;
+        for (std::size_t request = 0; request < run.count(); ++request) {
+            const auto pause = simd::Set(tag, pauses[request]);
+            const auto work = simd::Set(tag, run.work[request]);
+            level = simd::Max(level + (work - rate * pause), work);
+            otherLevel = simd::Max(otherLevel + (work - otherRate * pause), work);
+            peak = simd::Max(peak, level);
+            otherPeak = simd::Max(otherPeak, otherLevel);
+        }
+        simd::StoreU(peak, tag, &peaks[from]);
+        simd::StoreU(otherPeak, tag, &peaks[from + lanes]);
+    }
+    return peaks;
+}
+
+std::vector<Window> fullestWithVectors(const Run& run, std::span<const Edge> buckets)
+{
+    const Doubles tag;
+    const simd::RebindToUnsigned<Doubles> indexTag;
+    const Pauses pauses = pausesOf(run);
+    std::vector<Window> found;
+    for (std::size_t from = 0; from < buckets.size(); from += simd::Lanes(tag)) {
+        std::array<double, mostLanes> rates{};
+        std::array<double, mostLanes> brims{};
+        for (std::size_t lane = 0; lane < mostLanes; ++lane) {
+            const bool isUsed = from + lane < buckets.size();
+            rates[lane] = isUsed ? buckets[from + lane].perNano : 0;
+            brims[lane] = isUsed ? buckets[from + lane].burst : std::numeric_limits<double>::infinity();
+        }
+        const auto rate = simd::LoadU(tag, rates.data());
+        auto peak = simd::LoadU(tag, brims.data());
+        auto level = simd::Zero(tag);
+        // A window is its last request in the high half of a lane, and its count of requests in the low half.
+        const auto oneMore = simd::Set(indexTag, (1ULL << 32) + 1);
+        const auto oneLater = simd::Set(indexTag, 1ULL << 32);
+        auto alone = simd::Set(indexTag, 1);
+        auto busy = simd::Zero(indexTag);
+        auto fullest = busy;
+        for (std::size_t request = 0; request < run.count(); ++request) {
+            const auto work = simd::Set(tag, run.work[request]);
+            const auto queued = level + (work - rate * simd::Set(tag, pauses[request]));
+            level = simd::Max(queued, work);
+            busy = simd::IfThenElse(simd::RebindMask(indexTag, queued > work), busy + oneMore, alone);
+            fullest = simd::IfThenElse(simd::RebindMask(indexTag, level > peak), busy, fullest);
+            peak = simd::Max(peak, level);
+            alone += oneLater;
+        }
+        std::array<std::uint64_t, mostLanes> windows{};
+        simd::StoreU(fullest, indexTag, windows.data());
+        for (const std::uint64_t window : windows) {
+            const std::size_t last = window >> 32;
+            if (const std::size_t count = window & 0xffffffff) {
+                const auto work = run.work.subspan(last + 1 - count, count);
+                found.push_back({static_cast<double>(run.time[last] - run.time[last + 1 - count]),
+                                 std::reduce(work.begin(), work.end())});
+            }
+        }
+    }
+    return found;
+}
+
+// Windows that rise in duration from 0 and in work, as columns with room for a vector past the last.
+struct Windows { // NOLINT(cppcoreguidelines-pro-type-member-init): filling them would take longer than using them
+    std::array<double, runRequests + 2 * mostLanes> nanos;
+    std::array<double, runRequests + 2 * mostLanes> work;
+    std::size_t count;
+};
+
+// For each mask, the lanes that it has. Highway's Compress() builds such a table again at each call.
+constexpr auto lanesOfMask = [] {
+    std::array<std::array<std::int32_t, mostLanes>, 1 << mostLanes> table{};
+    for (unsigned mask = 0; mask < table.size(); ++mask) {
+        for (unsigned left = mask, at = 0; left != 0; left &= left - 1)
+            table[mask][at++] = std::countr_zero(left);
+    }
+    return table;
+}();
+
+// Keeps the windows that are neither below the chord of their neighbors nor below that of the first and the last. It
+// has no branch to mispredict.
+void sift(Windows& all, Windows& kept)
+{
+    const Doubles tag;
+    const std::size_t last = all.count - 1;
+    simd::StoreU(simd::Zero(tag), tag, &all.nanos[all.count]);
+    simd::StoreU(simd::Zero(tag), tag, &all.work[all.count]);
+    const auto firstWork = simd::Set(tag, all.work[0]);
+    const auto allNanos = simd::Set(tag, all.nanos[last]);
+    const auto allRise = simd::Set(tag, all.work[last] - all.work[0]);
+    std::size_t count = 1;
+    for (std::size_t at = 1; at < last; at += simd::Lanes(tag)) {
+        const auto nanos = simd::LoadU(tag, &all.nanos[at]);
+        const auto work = simd::LoadU(tag, &all.work[at]);
+        const auto riseBefore =
+            (work - simd::LoadU(tag, &all.work[at - 1])) * (simd::LoadU(tag, &all.nanos[at + 1]) - nanos);
+        const auto riseAfter =
+            (simd::LoadU(tag, &all.work[at + 1]) - work) * (nanos - simd::LoadU(tag, &all.nanos[at - 1]));
+        std::uint8_t stays[8] = {};
+        simd::StoreMaskBits(tag, simd::And(riseBefore >= riseAfter, (work - firstWork) * allNanos >= nanos * allRise),
+                            stays);
+        const unsigned mask = stays[0] & ~(~0U << std::min(mostLanes, last - at));
+        const auto picks = simd::IndicesFromVec(
+            tag, simd::PromoteTo(simd::RebindToSigned<Doubles>(),
+                                 simd::LoadU(simd::Rebind<std::int32_t, Doubles>(), lanesOfMask[mask].data())));
+        simd::StoreU(simd::TableLookupLanes(nanos, picks), tag, &kept.nanos[count]);
+        simd::StoreU(simd::TableLookupLanes(work, picks), tag, &kept.work[count]);
+        count += std::popcount(mask);
+    }
+    kept.nanos[0] = all.nanos[0];
+    kept.work[0] = all.work[0];
+    kept.nanos[count] = all.nanos[last];
+    kept.work[count] = all.work[last];
+    kept.count = count + 1;
+}
+
+// It overwrites the windows.
+Hull hullOf(Windows& windows)
+{
+    Windows spare;
+    Windows* left = &windows;
+    for (Windows* before = &spare; left->count > mostLanes;) {
+        sift(*left, *before);
+        std::swap(left, before);
+        if (left->count * 8 > before->count * 7)
+            break;
+    }
+    Hull hull(left->count);
+    for (std::size_t at = 0; at < hull.size(); ++at)
+        hull[at] = {left->nanos[at], left->work[at]};
+    makeConcave(hull);
+    return hull;
+}
+
+Ends endsWithVectors(const Run& run)
+{
+    Windows heads;
+    Windows tails;
+    const std::size_t count = heads.count = tails.count = run.count();
+    const Nanos* const time = run.time.data();
+    const double* const work = run.work.data();
+    const Nanos first = run.time.front();
+    const Nanos last = run.time.back();
+    const Doubles tag;
+    const simd::RebindToSigned<Doubles> timeTag;
+    const std::size_t lanes = simd::Lanes(tag);
+    auto largestOfLanes = simd::Zero(tag);
+    std::size_t at = 0;
+    for (; at + lanes <= count; at += lanes) {
+        const auto earliest = simd::LoadU(timeTag, time + at);
+        const auto latest = simd::Reverse(timeTag, simd::LoadU(timeTag, time + count - at - lanes));
+        simd::StoreU(simd::ConvertTo(tag, earliest - simd::Set(timeTag, first)), tag, &heads.nanos[at]);
+        simd::StoreU(simd::ConvertTo(tag, simd::Set(timeTag, last) - latest), tag, &tails.nanos[at]);
+        largestOfLanes = simd::Max(largestOfLanes, simd::LoadU(tag, work + at));
+    }
+    double largest = simd::GetLane(simd::MaxOfLanes(tag, largestOfLanes));
+    for (; at < count; ++at) {
+        heads.nanos[at] = static_cast<double>(time[at] - first);
+        tails.nanos[at] = static_cast<double>(last - time[count - 1 - at]);
+        largest = std::max(largest, work[at]);
+    }
+    double headWork = 0;
+    double tailWork = 0;
+#pragma GCC unroll 4
+    for (at = 0; at < count; ++at) {
+        heads.work[at] = headWork += work[at];
+        tails.work[at] = tailWork += work[count - 1 - at];
+    }
+    return {hullOf(heads), hullOf(tails), largest};
+}
+
+} // namespace headroom::curve::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace headroom::curve {
+
+HWY_EXPORT(peaksWithVectors);   // NOLINT(readability-identifier-naming)
+HWY_EXPORT(fullestWithVectors); // NOLINT(readability-identifier-naming)
+HWY_EXPORT(endsWithVectors);    // NOLINT(readability-identifier-naming)
+
+AtRates peakLevels(const Run& run, const AtRates& rates)
+{
+    return HWY_DYNAMIC_DISPATCH(peaksWithVectors)(run, rates);
+}
+
+std::vector<Window> fullestWindows(const Run& run, std::span<const Edge> buckets)
+{
+    return HWY_DYNAMIC_DISPATCH(fullestWithVectors)(run, buckets);
+}
+
+Ends endsOf(const Run& run)
+{
+    return HWY_DYNAMIC_DISPATCH(endsWithVectors)(run);
+}
+
+} // namespace headroom::curve
+#endif
