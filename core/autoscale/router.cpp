@@ -1,5 +1,7 @@
 #include "core/autoscale/router.h"
 
+#include "core/autoscale/frontier.h"
+
 #include <algorithm>
 
 namespace headroom::autoscale {
@@ -24,29 +26,26 @@ bool Router::measureDistances()
 {
     m_servers.assign(m_layout.serverCount(), {});
     m_apps.assign(m_layout.appCount(), {});
-    m_queue.clear();
+    Frontier servers(m_layout.serverCount());
+    Frontier apps(m_layout.appCount());
     for (int server = 0; server < m_layout.serverCount(); ++server)
-        if (m_layout.server(server).on && m_layout.server(server).room() > 0) {
-            m_servers[server].distance = 0;
-            m_queue.push_back(server);
-        }
+        servers.reachIf(m_layout.server(server).on && m_layout.server(server).room() > 0, server);
+
+    int distance = 0;
     std::size_t met = 0;
-    for (std::size_t next = 0; next < m_queue.size() && met < m_needy.size(); ++next) {
-        const int distance = m_servers[m_queue[next]].distance;
-        for (const int gainer : m_layout.server(m_queue[next]).instances) {
-            const int app = m_layout.instance(gainer).app;
-            if (m_apps[app].distance != blocked)
-                continue;
-            m_apps[app].distance = distance + 1;
-            met += m_layout.app(app).unmet() > 0;
-            for (const int id : m_layout.app(app).instances)
-                if (const auto& giver = m_layout.instance(id);
-                    giver.load > 0 && m_servers[giver.server].distance == blocked) {
-                    m_servers[giver.server].distance = distance + 2;
-                    m_queue.push_back(giver.server);
-                }
-        }
-    }
+    const auto visitServer = [&](int server) {
+        m_servers[server].distance = distance;
+        for (const int gainer : m_layout.server(server).instances)
+            apps.reachIf(true, m_layout.instance(gainer).app);
+    };
+    const auto visitApp = [&](int app) {
+        m_apps[app].distance = distance + 1;
+        met += m_layout.app(app).unmet() > 0;
+        for (const int giver : m_layout.app(app).instances)
+            servers.reachIf(m_layout.instance(giver).load > 0, m_layout.instance(giver).server);
+    };
+    while (met < m_needy.size() && servers.visitNew(visitServer) && apps.visitNew(visitApp))
+        distance += 2;
     return met > 0;
 }
 

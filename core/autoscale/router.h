@@ -38,7 +38,6 @@ private:
     std::vector<Node> m_servers;
     std::vector<Node> m_apps;
     std::vector<int> m_needy;
-    std::vector<int> m_queue;
     std::vector<int> m_path; // instances that gain and give in turn
 };
 
