@@ -100,9 +100,11 @@ Section bidSection(const Subject& subject)
 QStringList obstacleNotices(const Subject& subject)
 {
     std::map<Obstacle, QStringList> ids;
-    for (std::size_t bid = 0; bid < subject.analysis.obstacles.size(); ++bid)
+    for (std::size_t bid = 0; bid < subject.analysis.obstacles.size(); ++bid) {
+        subject.progress.check();
         if (const Obstacle obstacle = subject.analysis.obstacles[bid]; obstacle != Obstacle::None)
             ids[obstacle] << subject.problem.log.jobs[bid].id;
+    }
 
     const QStringList reasons = reasonTexts(subject.analysis.mechanism);
     QStringList notices;

@@ -24,8 +24,9 @@ private:
 
 } // namespace
 
-void Profile::add(int bin, const Vote& vote, Index round)
+void Profile::cast(const Ballot& ballot)
 {
+    const auto& [vote, bin, round] = ballot;
     Bin& into = m_bins[bin];
     const std::size_t room = bin == noProgressBin ? votesWithoutProgress : votesInBin;
     into.votesInRound = into.round == round ? into.votesInRound + 1 : 1;
@@ -47,6 +48,10 @@ void Profile::add(int bin, const Vote& vote, Index round)
 
 void Profile::refresh(double phaseShare, bool now)
 {
+    for (const Ballot& ballot : m_waiting)
+        cast(ballot);
+    m_waiting.clear();
+
     const std::size_t due = now ? 1 : std::min(m_votes / (m_newGround ? 12 : 3), mostVotesBetweenRefreshes);
     if (m_newVotes == 0 || m_newVotes < due)
         return;

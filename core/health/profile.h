@@ -31,9 +31,10 @@ struct Vote {
 // How the tasks of one kind run on one server class, learned from the latest of them.
 class Profile {
 public:
-    // Rounds must not fall.
-    void add(int bin, const Vote& vote, Index round);
-    // Brings the baselines up to date, if enough has been added to be worth it or if `now`.
+    // Rounds must not fall. Votes wait for refresh(), as hundreds of profiles do not fit in the processor's cache
+    // together.
+    void add(int bin, const Vote& vote, Index round) { m_waiting.push_back({vote, bin, round}); }
+    // Takes in the votes. Brings the baselines up to date, if enough has been added to be worth it or if `now`.
     void refresh(double phaseShare, bool now = false);
 
     // The medians of similar tasks; unknown where there are too few.
@@ -54,12 +55,20 @@ private:
         Index votesInRound = 0;
     };
 
+    struct Ballot {
+        Vote vote;
+        int bin = 0;
+        Index round = 0;
+    };
+
+    void cast(const Ballot& ballot);
     std::vector<Phase> phasesOf(float Vote::* use, double share, KnownValues& scratch) const;
     void findTypical(Signal signal, Phase phase, KnownValues& scratch);
     float medianAround(Signal signal, int bin, Phase within, KnownValues& scratch) const;
     void findTolerated();
 
     std::vector<Bin> m_bins{progressBins + 1};
+    std::vector<Ballot> m_waiting;
     Random m_random{0};
     std::size_t m_votes = 0;
     std::size_t m_newVotes = 0;

@@ -61,14 +61,13 @@ const std::vector<Comparison>& SimilarTasks::compare(const Round& round)
 
     for (std::size_t sample = round.firstTaskSample; sample < round.endTaskSample; ++sample)
         observe(sample);
-    // A profile at a time, as hundreds of them do not fit in the processor's cache together.
     for (const Index profile : m_active) {
         m_progress.check();
-        learn(profile);
-        for (const Index member : m_members[profile])
-            judge(m_comparisons[member], m_readings[member]);
-        discountSharedSlowdown(profile, round.timeS);
+        m_profiles[profile].refresh(m_settings.phaseShare);
     }
+    for (std::size_t i = 0; i < m_comparisons.size(); ++i)
+        judge(m_comparisons[i], m_readings[i]);
+    discountSharedSlowdown(round.timeS);
     return m_comparisons;
 }
 
@@ -121,6 +120,8 @@ void SimilarTasks::observe(std::size_t sample)
 
     const Mark now{m_fleet.taskTimeS(sample), at(TaskCounter::ProgressPct)};
     Reading reading{.signal = countersOf(m_fleet, sample), .asleep = isAsleep(m_fleet, sample)};
+    Vote vote{reading.signal, static_cast<float>(knownOr(at(TaskCounter::CpuPct), at(TaskCounter::CpuOfNodePct))),
+              static_cast<float>(knownOr(at(TaskCounter::MemMb), at(TaskCounter::MemOfNodePct))), task.node};
     if (now.progressPct == state.advanced.progressPct)
         reading.stalledS = now.timeS - state.advanced.timeS;
     else if (known(now.progressPct)) {
@@ -135,7 +136,9 @@ void SimilarTasks::observe(std::size_t sample)
 
     // A task votes once in each bin, so that a slow one counts no more than a quick one.
     if (!known(state.entered.progressPct) || binOf(state.entered.progressPct) != reading.bin) {
-        reading.voteRate = logRateOf(now.progressPct - state.entered.progressPct, now.timeS - state.entered.timeS);
+        vote.signal[Signal::Rate] =
+            logRateOf(now.progressPct - state.entered.progressPct, now.timeS - state.entered.timeS);
+        m_profiles[state.profile].add(reading.bin, vote, m_round);
         state.entered = now;
     }
 
@@ -144,23 +147,7 @@ void SimilarTasks::observe(std::size_t sample)
     m_members[state.profile].push_back(static_cast<Index>(m_comparisons.size()));
     m_readings.push_back(reading);
     m_comparisons.push_back({sample, index, task.node, state.profile, static_cast<float>(state.advanced.progressPct),
-                             static_cast<float>(knownOr(at(TaskCounter::CpuPct), at(TaskCounter::CpuOfNodePct))),
-                             static_cast<float>(knownOr(at(TaskCounter::MemMb), at(TaskCounter::MemOfNodePct)))});
-}
-
-void SimilarTasks::learn(Index profile)
-{
-    Profile& similar = m_profiles[profile];
-    for (const Index member : m_members[profile]) {
-        const Reading& reading = m_readings[member];
-        if (!reading.voteRate)
-            continue;
-        const Comparison& task = m_comparisons[member];
-        Vote vote{reading.signal, task.cpuUse, task.memoryUse, task.node};
-        vote.signal[Signal::Rate] = *reading.voteRate;
-        similar.add(reading.bin, vote, m_round);
-    }
-    similar.refresh(m_settings.phaseShare);
+                             vote.cpuUse, vote.memoryUse});
 }
 
 void SimilarTasks::judge(Comparison& comparison, const Reading& reading) const
@@ -196,24 +183,27 @@ float SimilarTasks::stalledRate(const Comparison& comparison, const Reading& rea
 
 // When most tasks of a kind slow down together, as after a new release, none of them is behind the others. If that
 // lasts, it is allowed for until the baselines have been learned anew, which some bins will be sooner than others.
-void SimilarTasks::discountSharedSlowdown(Index profile, double timeS)
+void SimilarTasks::discountSharedSlowdown(double timeS)
 {
-    m_values.clear();
-    for (const Index member : m_members[profile])
-        if (known(m_comparisons[member].logRate))
-            m_values.push_back(m_comparisons[member].logRate);
-    const double now = m_values.size() >= leastTasksToShareSlowdown ? quantile(m_values, 0.5) : unknown;
+    std::vector<double> values;
+    for (const Index profile : m_active) {
+        values.clear();
+        for (const Index member : m_members[profile])
+            if (known(m_comparisons[member].logRate))
+                values.push_back(m_comparisons[member].logRate);
+        const double now = values.size() >= leastTasksToShareSlowdown ? quantile(values, 0.5) : unknown;
 
-    SharedSlowdown& shared = m_slowdowns[profile];
-    const std::size_t votes = m_profiles[profile].votes();
-    if (votes > shared.untilVotes)
-        shared.held = 0;
-    if (shared.logRate.add(timeS, now) && shared.logRate.recent() < std::log1p(-m_settings.slowdown)) {
-        shared.held = std::min(shared.held, shared.logRate.recent());
-        shared.untilVotes = votes + votesInBin * progressBins;
+        SharedSlowdown& shared = m_slowdowns[profile];
+        const std::size_t votes = m_profiles[profile].votes();
+        if (votes > shared.untilVotes)
+            shared.held = 0;
+        if (shared.logRate.add(timeS, now) && shared.logRate.recent() < std::log1p(-m_settings.slowdown)) {
+            shared.held = std::min(shared.held, shared.logRate.recent());
+            shared.untilVotes = votes + votesInBin * progressBins;
+        }
+        for (const Index member : m_members[profile])
+            m_comparisons[member].logRate -= static_cast<float>(std::fmin(now, shared.held));
     }
-    for (const Index member : m_members[profile])
-        m_comparisons[member].logRate -= static_cast<float>(std::fmin(now, shared.held));
 }
 
 } // namespace headroom::health

@@ -66,7 +66,6 @@ private:
         int bin = noProgressBin;
         double stalledS = 0;
         bool asleep = false;
-        std::optional<float> voteRate; // set as it enters a bin: its log rate since it entered the last
     };
 
     struct SharedSlowdown {
@@ -78,10 +77,9 @@ private:
     void classify(TaskState& state, const Task& task, double inputMb);
     Index kindFor(Index logic, double inputMb);
     void observe(std::size_t sample);
-    void learn(Index profile);
     void judge(Comparison& comparison, const Reading& reading) const;
     float stalledRate(const Comparison& comparison, const Reading& reading) const;
-    void discountSharedSlowdown(Index profile, double timeS);
+    void discountSharedSlowdown(double timeS);
 
     const Fleet& m_fleet;
     const HealthSettings& m_settings;
@@ -97,7 +95,6 @@ private:
     std::vector<Reading> m_readings;           // one for each comparison
     std::vector<std::vector<Index>> m_members; // each profile's comparisons in this round
     std::vector<Index> m_active;               // the profiles that have any
-    std::vector<double> m_values;              // scratch
 };
 
 } // namespace headroom::health
