@@ -36,8 +36,11 @@ void applyProposal(const Report& report, const QJsonObject& scenario, const Call
             return writeFile(call.options.value("out"), QJsonDocument(withProposal(scenario, proposal)).toJson());
         offered << proposal.key;
     }
-    throw Error(tr("This result does not offer \"%1\". It offers: %2.")
-                    .arg(key, offered.isEmpty() ? tr("nothing") : offered.join(", ")));
+    if (offered.isEmpty())
+        throw Error(tr("There is no change to apply. A result offers one only if it has workloads to pin or unpin "
+                       "(place, fit), servers to derate (health) or a better reserve (auction). This one says: %1")
+                        .arg(report.headline));
+    throw Error(tr("This result does not offer \"%1\". It offers: %2.").arg(key, offered.join(", ")));
 }
 
 Report runStudyCommand(const Study& study, const Call& call)

@@ -23,7 +23,7 @@ double finiteNumber(double number)
 
 } // namespace
 
-// lp_solve's copy of a program. It numbers rows and columns from 1; row 0 is the cost.
+// lp_solve's copy of a program, for one run. It numbers rows and columns from 1; row 0 is the cost.
 class LinearProgram::Solver {
 public:
     Solver(const std::vector<Row>& rows, int scaling)
@@ -50,14 +50,13 @@ public:
     {
         for (int row = 0; row < std::ssize(program.m_rows); ++row)
             set_rh(m_model, row + 1, program.m_rows[row].bound);
-        for (std::size_t column = get_Ncolumns(m_model); column < program.m_columns.size(); ++column)
-            append(program.m_columns[column]);
+        for (const Column& column : program.m_columns)
+            append(column);
 
         put_abortfunc(
             m_model, [](lprec*, void* handle) -> int { return static_cast<Progress*>(handle)->cancelled(); },
             &progress);
         const int status = ::solve(m_model);
-        put_abortfunc(m_model, nullptr, nullptr);
         progress.check();
         if (status == INFEASIBLE || status == UNBOUNDED)
             return {.status = status == INFEASIBLE ? Status::Infeasible : Status::Unbounded};
@@ -92,15 +91,9 @@ private:
     lprec* m_model = nullptr;
 };
 
-void LinearProgram::DeleteSolver::operator()(Solver* solver) const
-{
-    delete solver;
-}
-
 std::size_t LinearProgram::addRow(Relation relation, double bound)
 {
     m_rows.push_back({relation, finiteNumber(bound)});
-    m_solver.reset();
     return m_rows.size() - 1;
 }
 
@@ -144,42 +137,24 @@ bool LinearProgram::isOptimal(const Solution& solution) const
     return std::abs(cost - solution.cost) <= tolerance * costMagnitude;
 }
 
-LinearProgram::Solution LinearProgram::minimize(const Progress& progress)
+LinearProgram::Solution LinearProgram::minimize(const Progress& progress) const
 {
     if (m_columns.empty()) {
         const Solution nothing{.status = Status::Optimal, .duals = std::vector<double>(m_rows.size())};
         return isOptimal(nothing) ? nothing : Solution{.status = Status::Infeasible};
     }
-    if (m_solver)
-        if (Solution resumed = m_solver->run(*this, progress); isOptimal(resumed))
-            return resumed;
 
     // A sound model can fail under one scaling and solve under another, so a refusal counts only when it is repeated.
     std::vector<Status> refusals;
     for (const int scaling : {SCALE_GEOMETRIC + SCALE_EQUILIBRATE + SCALE_INTEGERS, SCALE_NONE,
                               SCALE_EXTREME + SCALE_POWER2, SCALE_CURTISREID}) {
-        m_solver.reset(new Solver(m_rows, scaling));
-        Solution solution = m_solver->run(*this, progress);
-        if (isOptimal(solution))
-            return solution;
-        if (std::ranges::count(refusals, solution.status) > 0)
+        Solution solution = Solver(m_rows, scaling).run(*this, progress);
+        if (isOptimal(solution) || std::ranges::count(refusals, solution.status) > 0)
             return solution;
         if (solution.status == Status::Infeasible || solution.status == Status::Unbounded)
             refusals.push_back(solution.status);
     }
-    m_solver.reset();
     return {};
-}
-
-LinearProgram::Solution LinearProgram::optimum(const Progress& progress)
-{
-    Solution solution = minimize(progress);
-    if (solution.status != Status::Optimal)
-        throw Error(tr("The solver failed on a model of %1 rows and %2 columns. Check the inputs for figures that are "
-                       "extremely large or small.")
-                        .arg(m_rows.size())
-                        .arg(m_columns.size()));
-    return solution;
 }
 
 } // namespace headroom

@@ -3,7 +3,6 @@
 #include "core/base/progress.h"
 
 #include <limits>
-#include <memory>
 #include <vector>
 
 namespace headroom {
@@ -36,10 +35,8 @@ public:
     // A row may appear in `terms` only once.
     std::size_t addColumn(double cost, std::vector<Term> terms, double upper = std::numeric_limits<double>::infinity());
 
-    // After new columns, it goes on from the last solution. Throws Cancelled.
-    Solution minimize(const Progress& progress = {});
-    // The same for a model that must have an optimum: throws an Error if none was found.
-    Solution optimum(const Progress& progress = {});
+    // Throws Cancelled.
+    Solution minimize(const Progress& progress = {}) const;
 
 private:
     struct Row {
@@ -52,15 +49,11 @@ private:
         double upper;
     };
     class Solver;
-    struct DeleteSolver {
-        void operator()(Solver* solver) const;
-    };
 
     bool isOptimal(const Solution& solution) const;
 
     std::vector<Row> m_rows;
     std::vector<Column> m_columns;
-    std::unique_ptr<Solver, DeleteSolver> m_solver;
 };
 
 } // namespace headroom

@@ -19,33 +19,24 @@ QStringList classesInUse(const Schedule& schedule, const Scenario& scenario, Con
     return names;
 }
 
-double servedWithoutSpares(const Quarter& quarter, const std::vector<Estate>& estates, const Progress& progress)
+Tier::Peak peakIn(const Quarter& quarter, const std::vector<Estate>& estates, const Progress& progress)
 {
-    double served = 1;
-    for (std::size_t i = 0; i < estates.size(); ++i) {
-        const Provision& provision = quarter.estates[i];
-        Fleet survivors = provision.fleet;
-        add(survivors, provision.need.spares, -1);
-        served = std::min(served, estates[i].peak(quarter.growth, survivors, provision.need, progress).served);
-    }
-    return served;
+    Tier::Peak sum;
+    for (std::size_t i = 0; i < estates.size(); ++i)
+        sum.add(estates[i].peak(quarter.growth, quarter.estates[i].fleet, quarter.estates[i].need, progress));
+    return sum;
 }
 
-// Energy follows demand in the middle of the quarter, and the peak its greatest demand.
+// Energy follows demand in the middle of the quarter.
 void meter(Spending& spending, const Quarter& quarter, const Growth& growth, const std::vector<Estate>& estates,
            const Costs& costs, const Progress& progress)
 {
     const qint64 days = quarter.start.daysTo(quarter.end);
     const double middle = growth.at(quarter.start.addDays(days / 2));
     double meanWatts = 0;
-    double peakWatts = 0;
-    for (std::size_t i = 0; i < estates.size(); ++i) {
-        const Provision& provision = quarter.estates[i];
-        meanWatts += estates[i].meanWatts(middle, provision.fleet, provision.need, progress);
-        peakWatts += estates[i].peak(quarter.growth, provision.fleet, provision.need, progress).watts;
-    }
+    for (std::size_t i = 0; i < estates.size(); ++i)
+        meanWatts += estates[i].meanWatts(middle, quarter.estates[i].fleet, quarter.estates[i].need, progress);
     spending.energyKwh = costs.pue * autoscale::kilowattHours(meanWatts, static_cast<double>(days) * secondsPerDay);
-    spending.peakWatts = costs.pue * peakWatts;
     if (costs.perKwh)
         spending.energyCost = *spending.energyKwh * *costs.perKwh;
     if (costs.kgCo2PerKwh)
@@ -120,9 +111,12 @@ Ledger ledgerOf(const Schedule& schedule, const std::vector<Estate>& estates, co
             spending.capex = capexOf(purchases, scenario);
             if (anyUpkeep)
                 spending.upkeep = upkeepIn(quarter, scenario);
-            ledger.servedWithoutSpares[q] = servedWithoutSpares(quarter, estates, progress.silent());
-            if (unmetered.isEmpty())
+            const Tier::Peak peak = peakIn(quarter, estates, progress.silent());
+            ledger.servedWithoutSpares[q] = peak.served;
+            if (unmetered.isEmpty()) {
+                spending.peakWatts = scenario.costs.pue * peak.watts;
                 meter(spending, quarter, schedule.growth, estates, scenario.costs, progress.silent());
+            }
         },
         progress);
     ledger.total = totalOf(ledger.quarters);

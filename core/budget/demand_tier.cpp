@@ -60,19 +60,38 @@ public:
         return 1000 * replayOn(servers, grown(m_typical, growth), progress).energyKwh / hours;
     }
 
-    Peak peak(double growth, const Fleet& servers, const Progress& progress) const override
+    Peak peak(double growth, const Fleet& servers, const Fleet& withoutSpares, const Progress& progress) const override
     {
-        const autoscale::Result result = replayOn(servers, grown(m_busiest, growth), progress);
+        const autoscale::Problem busiest = grown(m_busiest, growth);
+        const autoscale::Result result = replayOn(withoutSpares, busiest, progress);
         double demand = 0;
         double turnedAway = 0;
         for (const autoscale::ApplicationUse& use : result.applications) {
             demand += use.demand;
             turnedAway += use.unservedWithAllOn;
         }
-        return {result.peakWatts, demand > 0 ? 1 - turnedAway / demand : 1};
+        const std::optional<double> standbyWatts = idleSparesWatts(servers, withoutSpares, result);
+        return {standbyWatts ? result.peakWatts + *standbyWatts : replayOn(servers, busiest, progress).peakWatts,
+                demand > 0 ? 1 - turnedAway / demand : 1};
     }
 
 private:
+    // Spares stay in standby unless a replay without them had all of their class on; then nothing is returned.
+    std::optional<double> idleSparesWatts(const Fleet& servers, const Fleet& withoutSpares,
+                                          const autoscale::Result& replayed) const
+    {
+        double watts = 0;
+        auto nextUse = replayed.pools.begin();
+        for (const std::size_t serverClass : classes()) {
+            const int mostOn = withoutSpares[serverClass] > 0 ? (nextUse++)->peakActive : 0;
+            const int spares = servers[serverClass] - withoutSpares[serverClass];
+            if (spares > 0 && mostOn >= withoutSpares[serverClass])
+                return {};
+            watts += spares * poolOf(serverClass, {}).power.standbyW;
+        }
+        return watts;
+    }
+
     autoscale::Pool poolOf(std::size_t serverClass, std::optional<int> count) const
     {
         autoscale::Pool pool = m_problem.pools[std::ranges::find(classes(), serverClass) - classes().begin()];

@@ -91,23 +91,26 @@ std::vector<std::size_t> Estate::classesToBuy() const
 }
 
 // Uses the stock, and goes beyond it in the class to buy; in another class only for work that fits nowhere else.
-Tier::Fit Estate::fit(const Member& member, double growth, const Fleet& stock, const Progress& progress)
+Tier::Fit Estate::fit(const Member& member, double growth, const Fleet& stock, Aim aim, const Progress& progress)
 {
+    const auto enoughOf = [&](std::size_t serverClass) { return aim == Aim::WithinStock ? stock[serverClass] : 0; };
     std::vector<Tier::Supply> inStock;
     for (const std::size_t serverClass : member.ranked)
         if (stock[serverClass] > 0)
-            inStock.push_back({serverClass, stock[serverClass]});
+            inStock.push_back({serverClass, stock[serverClass], enoughOf(serverClass)});
+
+    // Where the stock is enough, its largest servers go first, so that the fewest are needed.
+    Tier::Fit owning = member.tier->fit(growth, inStock, progress);
+    if (owning.leftOver.isEmpty())
+        return owning;
 
     std::vector<Tier::Supply> supplies = inStock;
     std::erase_if(supplies, [&](const Tier::Supply& supply) { return supply.serverClass == member.buys; });
-    supplies.push_back({member.buys});
+    supplies.push_back({.serverClass = member.buys, .enough = enoughOf(member.buys)});
     for (const std::size_t serverClass : member.ranked)
         if (serverClass != member.buys)
             supplies.push_back({serverClass});
     Tier::Fit buying = member.tier->fit(growth, supplies, progress);
-
-    // Where the stock is enough, its largest servers go first, so that the fewest are needed.
-    Tier::Fit owning = member.tier->fit(growth, inStock, progress);
     Tier::Fit fit = owning.leftOver.size() <= buying.leftOver.size() ? std::move(owning) : std::move(buying);
 
     // A workload that is too much for any server still takes one.
@@ -119,30 +122,45 @@ Tier::Fit Estate::fit(const Member& member, double growth, const Fleet& stock, c
     return fit;
 }
 
+Need Estate::draw(Fleet& stock, double growth, Aim aim, const Progress& progress) const
+{
+    Need need{.spares = Fleet(stock.size())};
+    for (const std::size_t serverClass : m_classes)
+        need.spares[serverClass] = std::min(stock[serverClass], m_spares - total(need.spares));
+    need.spares[m_members.front().buys] += m_spares - total(need.spares);
+    add(stock, need.spares, -1);
+
+    for (const Member& member : m_members) {
+        // All but the last must leave as much as they can.
+        Tier::Fit taken = fit(member, growth, stock, &member == &m_members.back() ? aim : Aim::Fewest, progress);
+        add(stock, taken.servers, -1);
+        need.working.push_back(std::move(taken.servers));
+        need.unplaced << taken.leftOver;
+    }
+    return need;
+}
+
 Need Estate::need(double growth, const Fleet& owned, const Progress& progress) const
 {
     // What is bought may be larger than what is owned, and then it is the loss to provide for: so size again.
     Fleet missing(owned.size());
     for (;;) {
-        Need need{.spares = Fleet(owned.size()), .missing = missing};
         Fleet stock = owned;
         add(stock, missing);
-        for (const std::size_t serverClass : m_classes)
-            need.spares[serverClass] = std::min(stock[serverClass], m_spares - total(need.spares));
-        need.spares[m_members.front().buys] += m_spares - total(need.spares);
-        add(stock, need.spares, -1);
-
-        for (const Member& member : m_members) {
-            Tier::Fit taken = fit(member, growth, stock, progress);
-            add(stock, taken.servers, -1);
-            need.working.push_back(std::move(taken.servers));
-            need.unplaced << taken.leftOver;
-        }
+        Need need = draw(stock, growth, Aim::Fewest, progress);
+        need.missing = missing;
         if (std::ranges::min(stock) >= 0)
             return need;
         for (std::size_t i = 0; i < stock.size(); ++i)
             missing[i] += std::max(0, -stock[i]);
     }
+}
+
+bool Estate::lasts(double growth, const Fleet& owned, const Progress& progress) const
+{
+    Fleet stock = owned;
+    draw(stock, growth, Aim::WithinStock, progress);
+    return std::ranges::min(stock) >= 0;
 }
 
 // A tier gets what it needs of the classes that the last one can use too, and all of the others.
@@ -171,11 +189,12 @@ double Estate::meanWatts(double growth, const Fleet& fleet, const Need& need, co
 Tier::Peak Estate::peak(double growth, const Fleet& fleet, const Need& need, const Progress& progress) const
 {
     const std::vector<Fleet> shares = shareAmongTiers(fleet, need);
+    Fleet survivors = fleet;
+    add(survivors, need.spares, -1);
+    const std::vector<Fleet> survivingShares = shareAmongTiers(survivors, need);
     Tier::Peak sum;
-    for (std::size_t i = 0; i < shares.size(); ++i) {
-        const Tier::Peak peak = m_members[i].tier->peak(growth, shares[i], progress);
-        sum = {sum.watts + peak.watts, std::min(sum.served, peak.served)};
-    }
+    for (std::size_t i = 0; i < shares.size(); ++i)
+        sum.add(m_members[i].tier->peak(growth, shares[i], survivingShares[i], progress));
     return sum;
 }
 

@@ -42,6 +42,8 @@ public:
 
     // `owned` holds only this estate's classes, as do the fleets below.
     Need need(double growth, const Fleet& owned, const Progress& progress) const;
+    // Whether need() would find nothing missing. It is quicker, as it stops at the first packing that fits.
+    bool lasts(double growth, const Fleet& owned, const Progress& progress) const;
     // `need` says which of the fleet's servers go to which tier.
     double meanWatts(double growth, const Fleet& fleet, const Need& need, const Progress& progress) const;
     Tier::Peak peak(double growth, const Fleet& fleet, const Need& need, const Progress& progress) const;
@@ -54,8 +56,12 @@ private:
         std::size_t buys = 0;
     };
 
+    enum class Aim { Fewest, WithinStock };
+
     static Member rank(TierPtr tier, const Scenario& scenario, double growth, const Progress& progress);
-    static Tier::Fit fit(const Member& member, double growth, const Fleet& stock, const Progress& progress);
+    static Tier::Fit fit(const Member& member, double growth, const Fleet& stock, Aim aim, const Progress& progress);
+    // Takes the spares and the work out of the stock, which goes below 0 where it is short.
+    Need draw(Fleet& stock, double growth, Aim aim, const Progress& progress) const;
     std::vector<Fleet> shareAmongTiers(Fleet fleet, const Need& need) const;
 
     std::vector<Member> m_members;

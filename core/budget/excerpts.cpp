@@ -2,6 +2,7 @@
 
 #include "core/autoscale/forecast.h"
 #include "core/budget/forecast.h"
+#include "core/report/unit.h"
 
 #include <numeric>
 #include <set>
@@ -30,11 +31,20 @@ autoscale::Problem excerptOf(autoscale::Problem problem, const std::vector<std::
 }
 
 // Coarse demand gets more than a week, so that no excerpt rests on a handful of values.
-std::size_t weekLength(const autoscale::Problem& problem)
+std::size_t wholeWeekLength(const autoscale::Problem& problem)
 {
     constexpr double fewestIntervals = 168;
     const double intervals = std::max(fewestIntervals, std::round(secondsPerWeek / problem.intervalS));
     return std::min(problem.intervals, static_cast<std::size_t>(intervals));
+}
+
+// Very many applications get less than a week: their sum is smooth, and each interval is slow to replay.
+std::size_t weekLength(const autoscale::Problem& problem)
+{
+    constexpr std::size_t mostValues = 500'000;
+    constexpr std::size_t fewestIntervals = 48;
+    return std::min(wholeWeekLength(problem),
+                    std::max(fewestIntervals, mostValues / std::max<std::size_t>(1, problem.applications.size())));
 }
 
 autoscale::Problem weekFrom(std::size_t first, const autoscale::Problem& problem)
@@ -96,6 +106,15 @@ autoscale::Problem busiestWeek(const autoscale::Problem& problem)
     const auto peak = static_cast<std::size_t>(std::ranges::max_element(total) - total.begin());
     const std::size_t length = weekLength(problem);
     return weekFrom(std::clamp(peak + 1 + length / 7, length, problem.intervals) - length, problem);
+}
+
+QStringList excerptNotices(const autoscale::Problem& problem)
+{
+    if (weekLength(problem) == wholeWeekLength(problem))
+        return {};
+    return {tr("With this many applications, energy is estimated from a typical %1 of their demand, not a week, and "
+               "peak power and the spares are checked on the busiest %1.")
+                .arg(display(static_cast<double>(weekLength(problem)) * problem.intervalS, Quantity::Seconds))};
 }
 
 autoscale::Problem peakIntervals(autoscale::Problem problem, const Progress& progress)

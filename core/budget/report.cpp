@@ -87,11 +87,26 @@ QString headlineOf(const Problem& problem, const Budget& budget)
                                        tr("%1 workloads outgrow any one server."));
 }
 
+bool dataIsStale(const Problem& problem)
+{
+    constexpr int staleDays = 365;
+    return problem.measured.daysTo(problem.start) > staleDays;
+}
+
+QString grownAtStart(const Problem& problem, const Budget& budget)
+{
+    return display(budget.schedule.growth.at(problem.start), {Quantity::Number, "×"});
+}
+
 QString basisOf(const Problem& problem, const Budget& budget)
 {
     const QString rate = display(budget.schedule.growth.perYear, Quantity::Share);
-    return problem.fitted ? tr("Projection at a forecast growth of %1 a year").arg(rate)
-                          : tr("Projection at a given growth of %1 a year").arg(rate);
+    const QString basis = problem.fitted ? tr("Projection at a forecast growth of %1 a year").arg(rate)
+                                         : tr("Projection at a given growth of %1 a year").arg(rate);
+    if (!dataIsStale(problem))
+        return basis;
+    return tr("%1 since %2, which is %3 before the budget starts")
+        .arg(basis, dayText(problem.measured), grownAtStart(problem, budget));
 }
 
 std::vector<Figure> headFigures(const Problem& problem, const Budget& budget)
@@ -145,7 +160,6 @@ QStringList capacityRisks(const Problem& problem, const Budget& budget)
 
 QStringList growthRisks(const Problem& problem, const Budget& budget)
 {
-    constexpr int staleDays = 365;
     QStringList risks;
     if (problem.fitted) {
         const Estimate& rate = problem.fitted->forecast.growthPerYear;
@@ -156,10 +170,10 @@ QStringList growthRisks(const Problem& problem, const Budget& budget)
                      .arg(weeks(aheadS), weeks(problem.fitted->history.spanS()), display(rate.low, Quantity::Share),
                           display(rate.high, Quantity::Share));
     }
-    if (problem.measured.daysTo(problem.start) > staleDays)
-        risks << tr("The data ends on %1, so it has been grown %2 before the budget even starts.")
-                     .arg(dayText(problem.measured),
-                          display(budget.schedule.growth.at(problem.start), {Quantity::Number, "×"}));
+    if (dataIsStale(problem))
+        risks << tr("The data ends on %1, so it has been grown %2 before the budget even starts. Set budget.start "
+                    "nearer to the data if it stands for today.")
+                     .arg(dayText(problem.measured), grownAtStart(problem, budget));
     return risks;
 }
 

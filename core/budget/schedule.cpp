@@ -50,7 +50,7 @@ struct Shortage {
         for (const Trial& trial : trials)
             if (trial.owned == owned && (trial.enough ? grown <= trial.growth : grown >= trial.growth))
                 return !trial.enough;
-        return !trials.emplace_back(owned, grown, total(estate.need(grown, owned, progress).missing) == 0).enough;
+        return !trials.emplace_back(owned, grown, estate.lasts(grown, owned, progress)).enough;
     }
 
     // Of a quarter whose last day is one.

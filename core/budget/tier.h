@@ -28,6 +28,7 @@ public:
     struct Supply {
         std::size_t serverClass = 0;
         int most = std::numeric_limits<int>::max();
+        int enough = 0; // if these take all the work that reaches the supply, fewer need not be looked for
     };
 
     struct Fit {
@@ -43,8 +44,14 @@ public:
 
     // How servers stand the greatest demand.
     struct Peak {
-        double watts = 0;
-        double served = 1; // the share of the demand that found a server
+        double watts = 0;  // of all the servers
+        double served = 1; // the share of the demand that found a server without the spares
+
+        void add(const Peak& other)
+        {
+            watts += other.watts;
+            served = std::min(served, other.served);
+        }
     };
 
     Tier(QString name, std::vector<std::size_t> classes) : m_name(std::move(name)), m_classes(std::move(classes)) {}
@@ -59,7 +66,8 @@ public:
     virtual Floor floor(std::size_t serverClass, const Progress& progress) const = 0;
     // Watts are 0 for classes without a power curve.
     virtual double meanWatts(double growth, const Fleet& servers, const Progress& progress) const = 0;
-    virtual Peak peak(double growth, const Fleet& servers, const Progress& progress) const = 0;
+    virtual Peak peak(double growth, const Fleet& servers, const Fleet& withoutSpares,
+                      const Progress& progress) const = 0;
 
 private:
     QString m_name;

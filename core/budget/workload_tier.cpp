@@ -38,7 +38,7 @@ public:
         Fit fit{.servers = Fleet(m_all.size())};
         TenantSet left = m_everyone;
         for (const Supply& supply : supplies) {
-            const ClassPacking& packing = pack(left, supply.serverClass, growth, progress);
+            const ClassPacking& packing = pack(left, supply, growth, progress);
             const int taken = std::min(supply.most, static_cast<int>(packing.servers.size()));
             fit.servers[supply.serverClass] += taken;
             left = packing.unplaced;
@@ -54,7 +54,7 @@ public:
     Floor floor(std::size_t serverClass, const Progress& progress) const override
     {
         const double mean = meanServers(serverClass, progress);
-        const ClassPacking& packing = pack(m_everyone, serverClass, 1, progress);
+        const ClassPacking& packing = pack(m_everyone, {serverClass}, 1, progress);
         return {mean, std::max(mean, packing.lowerBound + static_cast<double>(packing.unplaced.size()))};
     }
 
@@ -69,7 +69,8 @@ public:
     }
 
     // A burst can take any of them to full load.
-    Peak peak(double /*growth*/, const Fleet& servers, const Progress& /*progress*/) const override
+    Peak peak(double /*growth*/, const Fleet& servers, const Fleet& /*withoutSpares*/,
+              const Progress& /*progress*/) const override
     {
         return {.watts = wattsOf(servers, 1)};
     }
@@ -95,20 +96,22 @@ private:
         });
     }
 
-    const ClassPacking& pack(const TenantSet& tenants, std::size_t serverClass, double growth,
+    const ClassPacking& pack(const TenantSet& tenants, const Supply& supply, double growth,
                              const Progress& progress) const
     {
-        return m_packings.get({serverClass, growth, tenants},
-                              [&] { return packAfresh(tenants, m_all[serverClass], growth, progress); });
+        return m_packings.get({supply.serverClass, supply.enough, growth, tenants},
+                              [&] { return packAfresh(tenants, supply, growth, progress); });
     }
 
-    ClassPacking packAfresh(const TenantSet& tenants, const ServerClass& serverClass, double growth,
+    ClassPacking packAfresh(const TenantSet& tenants, const Supply& supply, double growth,
                             const Progress& progress) const
     {
+        const ServerClass& serverClass = m_all[supply.serverClass];
         placement::Problem problem = m_problem;
         problem.classes = {serverClass};
         problem.classes.front().count.reset();
         problem.tenants.clear();
+        problem.finish = placement::Finish::Draft;
         if (growth != 1)
             problem.mostSearchSteps = stepsForGrownWork;
         ClassPacking packing;
@@ -127,6 +130,7 @@ private:
         if (allowed.empty())
             return packing;
 
+        problem.enoughServers = supply.enough - static_cast<int>(packing.unplaced.size());
         const placement::Plan plan = placement::place(problem, m_curves, progress);
         packing.lowerBound = plan.lowerBound;
         for (const placement::Unplaced& unplaced : plan.unplaced)
@@ -143,7 +147,7 @@ private:
     std::vector<ServerClass> m_all;
     CurveCache& m_curves;
     TenantSet m_everyone;
-    Memo<std::tuple<std::size_t, double, TenantSet>, ClassPacking> m_packings;
+    Memo<std::tuple<std::size_t, int, double, TenantSet>, ClassPacking> m_packings;
     Memo<std::size_t, double> m_means;
 };
 

@@ -1,5 +1,6 @@
 #include "core/placement/assessment.h"
 
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 
 namespace headroom::placement {
@@ -29,10 +30,35 @@ void addBackTest(Alternative& alternative, const Problem& problem, QStringList& 
         return;
     }
     alternative.backTest = backTest(problem, curves, progress);
-    if (const std::size_t sampled = alternative.backTest->sampled; sampled < problem.tenants.size())
+    const std::size_t sampled = alternative.backTest->sampled;
+    const auto isIdle = [](const std::optional<Outcome>& outcome) { return outcome && outcome->requests == 0; };
+    if (const auto idle = std::ranges::count_if(alternative.backTest->outcomes, isIdle); idle > 0)
+        notices << tr("The back-test leaves out %1 with no requests in the second half of the time. Set "
+                      "placement.window_s to a time that all traces cover.")
+                       .arg(counted(idle, tr("%1 workload"), tr("%1 workloads")));
+    if (sampled < problem.tenants.size())
         notices << tr("To bound the replay work, the back-test plans for a random %1 of the %2.")
                        .arg(QString::number(sampled),
                             counted(std::ssize(problem.tenants), tr("%1 workload"), tr("%1 workloads")));
+}
+
+// Only their servers are shown, so drafts will do. `firstFit` is the one with optimal limits, if it is known.
+std::vector<Alternative> baselinesOf(const Problem& problem, const std::optional<Plan>& firstFit, CurveCache& curves,
+                                     const Progress& progress)
+{
+    std::vector<Alternative> baselines;
+    for (const LimitRule rule : {LimitRule::Optimal, LimitRule::Knee, LimitRule::MeanAndAHalf})
+        if (rule != problem.settings.limits ||
+            (rule == LimitRule::Optimal && problem.settings.search != Search::FirstFit))
+            baselines.push_back({Assurance::Guaranteed, rule, Search::FirstFit});
+    parallelFor(baselines.size(), [&](std::size_t index) {
+        Alternative& baseline = baselines[index];
+        Problem variant = variantOf(problem, baseline);
+        variant.finish = Finish::Draft;
+        baseline.plan =
+            firstFit && baseline.limits == LimitRule::Optimal ? *firstFit : place(variant, curves, progress);
+    });
+    return baselines;
 }
 
 } // namespace
@@ -62,30 +88,26 @@ Assessment assess(const Problem& problem, CurveCache& curves, const Progress& pr
     const bool guaranteed = problem.settings.assurance == Assurance::Guaranteed;
     Assessment found{chosenOf(problem), chosenOf(problem), {}, true};
     found.other.assurance = guaranteed ? Assurance::Replayed : Assurance::Guaranteed;
-    if (std::ranges::any_of(problem.tenants, [](const Tenant& tenant) { return tenant.spec.pin.has_value(); }))
-        found.notices << tr(
-            "Only the chosen plan keeps to the pins. The other plans show what moving workloads would allow.");
+    const std::ptrdiff_t pinned = pinnedCount(problem);
+    if (pinned > 0)
+        found.notices << tr("%1 Only the chosen plan keeps to the pins. The other plans show what moving workloads "
+                            "would allow.")
+                             .arg(counted(pinned, tr("%1 workload is pinned."), tr("%1 workloads are pinned.")));
     const auto show = [&] {
         if (preview)
             preview(found);
     };
-    const auto showPlan = [&](const Plan& plan) {
+    std::optional<Plan> firstFit;
+    found.chosen.plan = place(problem, curves, progress.part(0, 0.4), [&](const Plan& plan) {
+        if (!firstFit && pinned == 0)
+            firstFit = plan;
         found.chosen.plan = plan;
         show();
-    };
-    found.chosen.plan =
-        place(problem, curves, progress.part(0, 0.4), preview ? PlanListener(showPlan) : PlanListener());
+    });
     found.searching = false;
     show();
 
-    for (const LimitRule rule : {LimitRule::Optimal, LimitRule::Knee, LimitRule::MeanAndAHalf}) {
-        Alternative baseline{Assurance::Guaranteed, rule, Search::FirstFit};
-        if (rule == problem.settings.limits &&
-            (rule != LimitRule::Optimal || problem.settings.search == baseline.search))
-            continue;
-        baseline.plan = place(variantOf(problem, baseline), curves, progress.silent());
-        found.baselines.push_back(std::move(baseline));
-    }
+    found.baselines = baselinesOf(problem, firstFit, curves, progress.silent());
     show();
 
     const Problem other = variantOf(problem, found.other);

@@ -12,6 +12,8 @@ namespace {
 constexpr double shortestBinS = 1e-6;
 constexpr double binsPerDoubling = 4;
 constexpr double mostBackTestRequests = 6e6;
+// A sample gets about as many for each tenant as the far larger whole does, or more.
+constexpr std::int64_t stepsForSample = 50'000'000;
 
 std::int64_t countOverLimits(const Flow& flow)
 {
@@ -138,6 +140,8 @@ BackTest backTest(const Problem& problem, CurveCache& curves, const Progress& pr
     const double middleS = toSeconds(window.from + (window.to - window.from) / 2);
     Problem half = onlySample(problem, sample);
     half.settings.windowS = {toSeconds(window.from), middleS};
+    if (sample.size() < problem.tenants.size())
+        half.mostSearchSteps = stepsForSample;
     const Plan plan = place(half, curves, progress.part(0, 0.7));
 
     half.settings.windowS = {middleS, toSeconds(window.to)};

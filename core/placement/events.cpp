@@ -64,7 +64,7 @@ History followEvents(const Problem& problem, CurveCache& curves, const Progress&
         present += step.arrives ? 1 : -1;
         if (const std::optional<int> number = step.arrives ? packer.add(step.tenant) : packer.remove(step.tenant)) {
             const Bin* bin = packer.find(*number);
-            step.server = bin ? judge->describe(*bin) : Server{.number = *number};
+            step.server = bin ? judge->describe(*bin, problem.finish) : Server{.number = *number};
         } else if (step.arrives && std::ranges::count(history.refused, step.tenant, &Unplaced::tenant) == 0) {
             history.refused.push_back(packer.unplaced().back());
         }

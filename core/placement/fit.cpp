@@ -12,6 +12,7 @@ FitResult tryCandidates(const Problem& problem, std::size_t firstCandidate, Curv
 {
     Problem standing = problem;
     standing.tenants.resize(firstCandidate);
+    standing.finish = Finish::Draft;
     FitResult result{.before = place(standing, curves, progress.part(0, 0.5))};
 
     // The shortcut of fast-first-fit would refuse some that fit.
@@ -42,7 +43,7 @@ FitResult tryCandidates(const Problem& problem, std::size_t firstCandidate, Curv
     }
     std::vector<Unplaced> unplaced = result.before.unplaced;
     unplaced.insert(unplaced.end(), packer.unplaced().begin(), packer.unplaced().end());
-    result.after = planOf(fleet, *judge, packer.packing(), unplaced, progress.silent());
+    result.after = planOf(fleet, *judge, packer.packing(), unplaced, problem.finish, progress.silent());
     if (problem.settings.assurance == Assurance::Replayed && recordedWindow(problem) != recordedWindow(standing))
         result.after.notices << tr("New workloads are replayed only for as long as the traces of those that are there, "
                                    "%1. Their other requests are left out.")

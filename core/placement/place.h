@@ -10,7 +10,7 @@ class CurveCache;
 
 namespace headroom::placement {
 
-// Is passed a first plan at once, and then each better one, while the search goes on.
+// If there is a search, it is passed first fit's plan at once, and then better ones while it goes on. They are drafts.
 using PlanListener = std::function<void(const Plan&)>;
 
 // The plan that problem.settings ask for. Each tenant's work is scaled by its spec.growth and by the margin.

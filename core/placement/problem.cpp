@@ -27,20 +27,24 @@ TimeRange windowOf(const Problem& problem, const Tenant& tenant)
     return {timeAfter(tenant.origin, window[0]), timeAfter(tenant.origin, window[1])};
 }
 
+TimeRange recordedWindow(const Problem& problem, const Tenant& tenant)
+{
+    const RequestStream* stream = tenant.stream();
+    if (!stream || stream->totals.count == 0)
+        return {0, 0};
+    const TimeRange window = windowOf(problem, tenant);
+    const Nanos tick = stream->wholeSeconds ? nanosPerSecond : 1;
+    const TimeRange own{std::max(window.from, stream->totals.first) - tenant.origin,
+                        std::min(window.to, stream->totals.last + tick) - tenant.origin};
+    return own.from < own.to ? own : TimeRange{0, 0};
+}
+
 TimeRange recordedWindow(const Problem& problem)
 {
     std::optional<TimeRange> all;
-    for (const Tenant& tenant : problem.tenants) {
-        const RequestStream* stream = tenant.stream();
-        if (!stream || stream->totals.count == 0)
-            continue;
-        const TimeRange window = windowOf(problem, tenant);
-        const Nanos tick = stream->wholeSeconds ? nanosPerSecond : 1;
-        const TimeRange own{std::max(window.from, stream->totals.first) - tenant.origin,
-                            std::min(window.to, stream->totals.last + tick) - tenant.origin};
-        if (own.from < own.to)
+    for (const Tenant& tenant : problem.tenants)
+        if (const TimeRange own = recordedWindow(problem, tenant); own.from < own.to)
             all = all ? TimeRange{std::min(all->from, own.from), std::max(all->to, own.to)} : own;
-    }
     return all.value_or(TimeRange{0, 0});
 }
 
@@ -67,6 +71,11 @@ double requestCount(const Problem& problem)
     return count;
 }
 
+std::ptrdiff_t pinnedCount(const Problem& problem)
+{
+    return std::ranges::count_if(problem.tenants, [](const Tenant& tenant) { return tenant.spec.pin.has_value(); });
+}
+
 bool mayUse(const Tenant& tenant, const ServerClass& serverClass)
 {
     const Workload& spec = tenant.spec;
@@ -80,16 +89,21 @@ std::vector<StageCost> stageCosts(const Problem& problem, std::size_t serverClas
     return {stages.begin(), stages.end()};
 }
 
+SourceKey sourceKeyOf(const Tenant& tenant)
+{
+    return {tenant.trace.get(), tenant.member, tenant.origin};
+}
+
 Sources sourcesOf(const Problem& problem, std::size_t serverClass)
 {
     Sources sources;
-    std::map<std::tuple<const Trace*, std::size_t, Nanos>, std::size_t> known;
+    std::map<SourceKey, std::size_t> known;
     for (const Tenant& tenant : problem.tenants) {
         const std::size_t index = sources.ofTenant.size();
         sources.ofTenant.emplace_back();
         if (!mayUse(tenant, problem.classes[serverClass]))
             continue;
-        const auto [entry, isNew] = known.try_emplace({tenant.trace.get(), tenant.member, tenant.origin}, known.size());
+        const auto [entry, isNew] = known.try_emplace(sourceKeyOf(tenant), known.size());
         if (isNew)
             sources.firstTenants.push_back(index);
         sources.ofTenant.back() = entry->second;

@@ -1,3 +1,4 @@
+#include "core/budget/excerpts.h"
 #include "core/budget/report.h"
 #include "core/study/autoscale_study.h"
 #include "core/study/placement_study.h"
@@ -50,7 +51,7 @@ void addWorkloads(LoadedWork& work, const StudyRun& run)
 void addDemand(LoadedWork& work, const StudyRun& run)
 {
     autoscale::Problem problem = autoscaleProblem(run);
-    work.notices << problem.notices;
+    work.notices << problem.notices << budget::excerptNotices(problem);
     const budget::History history{problem.intervalS, autoscale::totalDemand(problem)};
     const std::optional<double> startS = problem.dated ? std::optional(toSeconds(problem.start)) : std::nullopt;
     if (startS)

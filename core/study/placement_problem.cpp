@@ -164,7 +164,7 @@ Problem placementProblem(const StudyRun& run)
     return problem;
 }
 
-std::vector<Tenant> placementCandidates(const StudyRun& run, Problem& problem)
+void addCandidates(const StudyRun& run, Problem& problem)
 {
     std::vector<Tenant> tenants;
     const std::vector<Candidate>& candidates = run.scenario.placement.candidates;
@@ -179,8 +179,11 @@ std::vector<Tenant> placementCandidates(const StudyRun& run, Problem& problem)
             tenants.push_back(lookAlike(problem, candidate, path, index));
     }
     makeNamesUnique(problem.tenants, tenants, problem.notices);
-    problem.notices << traceNotices(tenants);
-    return tenants;
+    // Each notice is given once, for old and new together.
+    for (const QString& notice : traceNotices(problem.tenants))
+        problem.notices.removeAll(notice);
+    std::ranges::move(tenants, std::back_inserter(problem.tenants));
+    problem.notices << traceNotices(problem.tenants);
 }
 
 } // namespace headroom

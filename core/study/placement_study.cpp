@@ -1,5 +1,6 @@
 #include "core/study/placement_study.h"
 
+#include "core/base/parallel.h"
 #include "core/placement/report/reports.h"
 #include "core/scenario/record.h"
 
@@ -57,8 +58,7 @@ Proposal pinProposal(Problem problem, const Plan& plan)
 
 std::vector<Proposal> proposalsFor(const Problem& problem, const Plan& plan)
 {
-    const auto pinned =
-        std::ranges::count_if(problem.tenants, [](const auto& tenant) { return tenant.spec.pin.has_value(); });
+    const std::ptrdiff_t pinned = pinnedCount(problem);
     std::vector<Proposal> proposals;
     if (pinned + std::ssize(plan.unplaced) < std::ssize(problem.tenants))
         proposals.push_back(pinProposal(problem, plan));
@@ -94,8 +94,7 @@ Report runFit(const StudyRun& run)
 {
     Problem problem = placementProblem(run);
     const std::size_t firstCandidate = problem.tenants.size();
-    const std::vector<placement::Tenant> candidates = placementCandidates(run, problem);
-    problem.tenants.insert(problem.tenants.end(), candidates.begin(), candidates.end());
+    addCandidates(run, problem);
     const placement::FitResult result = tryCandidates(problem, firstCandidate, run.curves, run.progress.part(0.1, 1));
     Report report = fitReport(problem, result);
     if (run.depth == Depth::Answer)
@@ -116,11 +115,16 @@ Report runEvents(const StudyRun& run)
     Problem problem = placementProblem(run);
     if (std::exchange(problem.settings.assurance, Assurance::Guaranteed) == Assurance::Replayed)
         problem.notices << tr("Arrivals and departures are always followed under a guarantee, not by replay.");
-    std::vector<placement::History> histories{followEvents(problem, run.curves, run.progress.part(0.1, 1))};
+    problem.finish = run.detail ? placement::Finish::Final : placement::Finish::Draft;
+    std::vector<Problem> ways{problem};
     for (const LimitRule limits : {LimitRule::Optimal, LimitRule::Knee, LimitRule::MeanAndAHalf})
         if (limits != problem.settings.limits)
-            histories.push_back(
-                followEvents(variantOf(problem, {.limits = limits}), run.curves, run.progress.silent()));
+            ways.emplace_back(variantOf(problem, {.limits = limits})).finish = placement::Finish::Draft;
+    std::vector<placement::History> histories(ways.size());
+    parallelFor(ways.size(), [&](std::size_t way) {
+        histories[way] =
+            followEvents(ways[way], run.curves, way == 0 ? run.progress.part(0.1, 1) : run.progress.silent());
+    });
     return eventsReport(problem, histories, run.detail);
 }
 

@@ -9,7 +9,7 @@ namespace headroom {
 // field that is wrong.
 placement::Problem placementProblem(const StudyRun& run);
 
-// The scenario's placement.candidates, as tenants that could join those of the problem. Adds to the problem's notices.
-std::vector<placement::Tenant> placementCandidates(const StudyRun& run, placement::Problem& problem);
+// Appends the scenario's placement.candidates to the problem's tenants.
+void addCandidates(const StudyRun& run, placement::Problem& problem);
 
 } // namespace headroom

@@ -1,7 +1,6 @@
 #include "core/base/linear_program.h"
 #include "core/base/parallel.h"
 #include "core/base/random.h"
-#include "tests/support/files.h"
 
 #include <QTest>
 
@@ -35,7 +34,7 @@ double knapsackError(std::uint64_t seed)
         value += density * std::min(weight, room);
         room -= std::min(weight, room);
     }
-    return program.optimum().cost + value;
+    return program.minimize().cost + value;
 }
 
 } // namespace
@@ -44,19 +43,19 @@ class LinearProgramTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void givesValuesAndDualsAndGoesOnAfterChanges()
+    void givesValuesAndDualsAgainAfterChanges()
     {
         LinearProgram program;
         const std::size_t cover = program.addRow(AtLeast, 4);
         const std::size_t cap = program.addRow(AtMost, 1);
         program.addColumn(1, {{cover, 1}, {cap, 1}});
         program.addColumn(3, {{cover, 1}});
-        auto solution = program.optimum();
+        auto solution = program.minimize();
         QVERIFY(near(solution.cost, 10) && near(solution.values[0], 1) && near(solution.values[1], 3));
         QVERIFY(near(solution.duals[cover], 3) && near(solution.duals[cap], -2));
 
         program.addColumn(4, {{cover, 2}});
-        solution = program.optimum();
+        solution = program.minimize();
         QVERIFY(near(solution.cost, 7) && near(solution.values[2], 1.5));
         QVERIFY(near(solution.duals[cover], 2) && near(solution.duals[cap], -1));
     }
@@ -75,7 +74,6 @@ private slots:
         QCOMPARE(infeasible.minimize().status, Infeasible);
         infeasible.addColumn(1, {{0, 1}}, 1);
         QCOMPARE(infeasible.minimize().status, Infeasible);
-        QVERIFY(test::errorOf([&] { infeasible.optimum(); }).contains("solver failed"));
 
         LinearProgram unbounded;
         unbounded.addRow(AtLeast, 1);

@@ -93,7 +93,6 @@ inline QString writeEnlargedSample(const test::Scratch& scratch)
     scenario["auction"] = QJsonObject{{"jobs", "jobs.swf"}, {"capacity", 512}, {"reserve", 0.01}};
     setValue(scenario, "placement.events", events);
     setValue(scenario, "budget.growth_per_year", 0.2);
-    setValue(scenario, "budget.quarters", 2);
     for (const char* path : {"server_classes[gen1].count", "server_classes[gen2].count"})
         setValue(scenario, path, valueAt(scenario, path).toInt() * demandCopies);
     return scratch.write("large.json", QJsonDocument(scenario).toJson());

@@ -32,6 +32,9 @@ class SamplingJudge : public OptimalJudge {
 public:
     using OptimalJudge::OptimalJudge;
 
+    // WorkloadCompactor makes every probe.
+    bool refusalsLast() const override { return false; }
+
     bool admits(const Bin& bin, std::size_t tenant) override
     {
         constexpr int oneIn = 100;
@@ -102,8 +105,9 @@ void timeFirstPlan(const QString& name, const StudyRun& loaded)
     bench::print(name + ": from a changed SLO to the first plan's page", bench::measure(untilFirstPlan));
 }
 
-// No two are alike: each has its own growth.
-Scenario variedCopies(Scenario scenario, int copies)
+// Each has its own growth. With an `sloStep`, each round of copies has SLOs of its own too, so that few are
+// look-alikes.
+Scenario variedCopies(Scenario scenario, int copies, double sloStep = 0)
 {
     const std::vector<Workload> models = std::exchange(scenario.workloads, {});
     Random random(1);
@@ -111,6 +115,7 @@ Scenario variedCopies(Scenario scenario, int copies)
         for (Workload workload : models) {
             workload.name += QString("-%1").arg(copy);
             workload.growth = random.uniform(0.7, 1);
+            workload.sloMs *= 1 + copy * sloStep;
             scenario.workloads.push_back(workload);
         }
     }
@@ -144,5 +149,6 @@ int main(int argc, char** argv)
     timePlace("300, best", parseScenario(tierJson(300)), Search::Best);
     timePlace("1,000, best", large, Search::Best);
     timePlace("10,000 of varied growth, first-fit", variedCopies(large, 10), Search::FirstFit);
+    timePlace("10,000 of varied growth and SLOs, first-fit", variedCopies(large, 10, 0.01), Search::FirstFit);
     timePlace("10,000 of varied growth, best", variedCopies(large, 10), Search::Best);
 }

@@ -20,7 +20,7 @@ public:
     {
         Fit fit{.servers = Fleet(3)};
         double left = m_work * growth;
-        for (const auto& [serverClass, most] : supplies) {
+        for (const auto& [serverClass, most, enough] : supplies) {
             const double capacity = *m_scenario.serverClasses[serverClass].autoscale.capacity;
             const int taken = std::clamp(static_cast<int>(std::ceil(left / capacity)), 0, most);
             fit.servers[serverClass] += taken;
@@ -36,7 +36,11 @@ public:
     {
         return 0;
     }
-    Peak peak(double /*growth*/, const Fleet& /*servers*/, const Progress& /*progress*/) const override { return {}; }
+    Peak peak(double /*growth*/, const Fleet& /*servers*/, const Fleet& /*withoutSpares*/,
+              const Progress& /*progress*/) const override
+    {
+        return {};
+    }
 
 private:
     double m_work;

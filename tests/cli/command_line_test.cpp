@@ -121,6 +121,9 @@ private slots:
                  0);
         QCOMPARE(runCli({"place", pinned, "--json", "--set", "workloads.slo_ms=450"}).json()["servers"], 2);
         QVERIFY(runCli({"place", pinned}).errors.contains("Only the chosen plan keeps to the pins"));
+        const Outcome noneFits =
+            runCli({"place", m_tier, "--set", "workloads.slo_ms=0.001", "--apply", "pin", "--out", pinned});
+        QVERIFY(noneFits.errors.contains("no change to apply") && noneFits.errors.contains("No workload fits"));
         QVERIFY(runCli({"place", m_tier}).output.contains(QRegularExpression("--apply.*\n  pin ")));
 
         const Outcome swept = runCli({"sweep", pinned, "--vary", "workloads.slo_ms=10,250,450"});

@@ -167,7 +167,8 @@ private slots:
     void limitsThatFailTheCheckAreNeverShown()
     {
         const Problem problem = pulseTier({60, 60});
-        const QString message = errorOf([&] { OptimalJudge(problem, m_curves, {}).describe(binOfAll(problem)); });
+        const QString message =
+            errorOf([&] { OptimalJudge(problem, m_curves, {}).describe(binOfAll(problem), Finish::Final); });
         QVERIFY2(message.contains("\"w0\" failed the latency check") && message.contains("slo_ms"),
                  qPrintable(message));
     }

@@ -145,7 +145,10 @@ double loadByHalfPlanes(placement::Footprints tenants, bool preemptive)
             program.addColumn(0, burst);
         }
     }
-    return program.optimum().cost;
+    const LinearProgram::Solution solution = program.minimize();
+    if (solution.status != LinearProgram::Status::Optimal)
+        qFatal("The oracle's LP has no optimum.");
+    return solution.cost;
 }
 
 std::vector<bool> setsThatFit(const placement::Problem& problem, std::size_t serverClass)

@@ -118,6 +118,8 @@ private slots:
         const Report report = fleet({"demand.trace=dated.csv"});
         QCOMPARE(byQuarter(report, "growth").last(), 4.0);
         QVERIFY(report.headline.contains("order now"));
+        QVERIFY(!report.basis.contains("since"));
+        QVERIFY(fleet({"demand.trace=dated.csv", "budget.start=2028-01-01"}).basis.contains("since 1 Jan 2026"));
     }
 
     void aForecastFindsTheRateThatMadeTheData()

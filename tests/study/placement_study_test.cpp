@@ -142,6 +142,26 @@ private slots:
         QCOMPARE(placementFigure(report, "servers"), 1);
     }
 
+    void fitGivesEachNoticeOnceForOldAndNewWorkloads()
+    {
+        m_scratch.write("coarse.csv", "time_s,size,op\n1,10,read\n9,10,read\n");
+        const Scenario scenario = parseScenario(readScenarioFile(
+            m_tier, {"workloads.trace=coarse.csv", "placement.candidates=[{\"name\": \"new\", \"like\": \"a\"}]"}));
+        CurveCache curves;
+        const QStringList notices = runStudy(*findStudy("fit"), {scenario, fileLibrary(m_scratch.path()), curves})
+                                        .notices.filter("whole seconds");
+        QCOMPARE(notices.size(), 1);
+        QVERIFY2(notices.front().contains("a, b") && notices.front().contains("new"), qPrintable(notices.front()));
+    }
+
+    void oneLongTraceDoesNotSpeakForTheShortOnes()
+    {
+        m_scratch.write("long.csv", "time_s,size,op\n1.5,10,read\n99000.5,10,read\n");
+        const Report report = run({"workloads[a].trace=long.csv"});
+        QCOMPARE(report.notices.filter("The back-test leaves out 3 workloads").size(), 1);
+        QCOMPARE(report.risks.filter("The placement rests on 9").size(), 1);
+    }
+
     void aSeriesIsPlacedOnlyAtSlosAsLongAsItsStep()
     {
         m_scratch.write("series.csv", "time_s,bytes_per_s\n0,500000\n60,500000\n120,500000\n180,500000\n");

@@ -7,6 +7,14 @@ namespace {
 
 constexpr double roundingSlack = 1 + 5e-7;
 
+double delayBehind(const Limit& ahead, double largestS)
+{
+    const double backlog = ahead.burstS + largestS;
+    if (backlog == 0)
+        return 0;
+    return ahead.rate < 1 ? backlog / (1 - ahead.rate) : std::numeric_limits<double>::infinity();
+}
+
 } // namespace
 
 Checker::Checker(const PlacementSpec& server)
@@ -14,17 +22,23 @@ Checker::Checker(const PlacementSpec& server)
 {
 }
 
+Limit Checker::aheadOfNew(std::size_t level, std::size_t stage) const
+{
+    const std::size_t stages = m_totalRates.size();
+    return {level == m_slos.size() ? m_totalRates[stage] : m_ahead[level * stages + stage].rate,
+            level == 0 ? 0 : m_ahead[(level - 1) * stages + stage].burstS};
+}
+
 void Checker::add(const Footprint& tenant, std::span<const Limit> limits)
 {
     const std::size_t stages = limits.size();
     const std::size_t own = std::ranges::lower_bound(m_slos, tenant.sloS) - m_slos.begin();
     if (own == m_slos.size() || m_slos[own] != tenant.sloS) {
-        const bool isLoosest = own == m_slos.size();
-        m_slos.insert(m_slos.begin() + std::ptrdiff_t(own), tenant.sloS);
-        m_ahead.insert(m_ahead.begin() + std::ptrdiff_t(own * stages), stages, {});
+        std::vector<Limit> ahead(stages);
         for (std::size_t stage = 0; stage < stages; ++stage)
-            m_ahead[own * stages + stage] = {isLoosest ? m_totalRates[stage] : m_ahead[(own + 1) * stages + stage].rate,
-                                             own == 0 ? 0 : m_ahead[(own - 1) * stages + stage].burstS};
+            ahead[stage] = aheadOfNew(own, stage);
+        m_slos.insert(m_slos.begin() + std::ptrdiff_t(own), tenant.sloS);
+        m_ahead.insert(m_ahead.begin() + std::ptrdiff_t(own * stages), ahead.begin(), ahead.end());
     }
     for (std::size_t stage = 0; stage < stages; ++stage) {
         for (std::size_t level = own; level < m_slos.size(); ++level) {
@@ -40,11 +54,7 @@ void Checker::add(const Footprint& tenant, std::span<const Limit> limits)
 double Checker::delayS(double sloS, std::size_t stage) const
 {
     const std::size_t level = std::ranges::lower_bound(m_slos, sloS) - m_slos.begin();
-    const Limit& ahead = m_ahead[level * m_totalRates.size() + stage];
-    const double backlog = ahead.burstS + m_largestS[stage];
-    if (backlog == 0)
-        return 0;
-    return ahead.rate < 1 ? backlog / (1 - ahead.rate) : std::numeric_limits<double>::infinity();
+    return delayBehind(m_ahead[level * m_totalRates.size() + stage], m_largestS[stage]);
 }
 
 double Checker::boundS(double sloS) const
@@ -59,6 +69,29 @@ bool Checker::holds() const
 {
     return std::ranges::all_of(m_totalRates, [](double rate) { return rate <= roundingSlack; }) &&
            std::ranges::all_of(m_slos, [&](double slo) { return boundS(slo) <= slo * roundingSlack; });
+}
+
+bool Checker::boundsHoldWith(const Footprint& tenant, std::span<const Limit> limits) const
+{
+    const std::size_t stages = limits.size();
+    const auto holdsAt = [&](double sloS, const auto& aheadAt) {
+        double bound = 0;
+        for (std::size_t stage = 0; stage < stages; ++stage) {
+            Limit ahead = aheadAt(stage);
+            ahead.burstS += tenant.sloS <= sloS ? limits[stage].burstS : 0;
+            ahead.rate += tenant.sloS < sloS ? limits[stage].rate : 0;
+            bound += delayBehind(ahead, m_preemptive ? 0 : std::max(m_largestS[stage], tenant.stages[stage].largestS));
+        }
+        return bound <= sloS * roundingSlack;
+    };
+    const std::size_t own = std::ranges::lower_bound(m_slos, tenant.sloS) - m_slos.begin();
+    if ((own == m_slos.size() || m_slos[own] != tenant.sloS) &&
+        !holdsAt(tenant.sloS, [&](std::size_t stage) { return aheadOfNew(own, stage); }))
+        return false;
+    for (std::size_t level = m_slos.size(); level-- > 0;)
+        if (!holdsAt(m_slos[level], [&](std::size_t stage) { return m_ahead[level * stages + stage]; }))
+            return false;
+    return true;
 }
 
 bool covers(const Limit& limit, const StageNeed& need)

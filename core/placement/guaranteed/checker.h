@@ -19,8 +19,13 @@ public:
 
     // Whether each bound is within its SLO, and each stage's rates sum to at most 1.
     bool holds() const;
+    // Whether each bound would be within its SLO after add().
+    bool boundsHoldWith(const Footprint& tenant, std::span<const Limit> limits) const;
 
 private:
+    // What is ahead of an SLO that is not on the server, and would come just before `level`.
+    Limit aheadOfNew(std::size_t level, std::size_t stage) const;
+
     bool m_preemptive = false;
     std::vector<double> m_slos; // rising
     // For each SLO and stage: the rates of tighter tenants, and the bursts of those and its own.

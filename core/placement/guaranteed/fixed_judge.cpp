@@ -25,11 +25,9 @@ bool FixedJudge::admits(const Bin& bin, std::size_t tenant)
             return false;
         m_newLimits.push_back(need.corners.front());
     }
-    m_trial = known->second;
-    m_trial->add(newcomer, m_newLimits);
-    if (!m_trial->holds())
+    if (!known->second.boundsHoldWith(newcomer, m_newLimits))
         return false;
-    known->second = *m_trial;
+    known->second.add(newcomer, m_newLimits);
     return true;
 }
 
@@ -52,7 +50,7 @@ Obstacle FixedJudge::obstacle(const Bin& bin)
     return {Obstacle::Kind::Slo, slowest, worst, checker.boundS(slo), checker.boundS(slo) / slo - 1};
 }
 
-Server FixedJudge::describe(const Bin& bin) const
+Server FixedJudge::describe(const Bin& bin, Finish /*finish*/) const
 {
     const std::vector<Limit> limits = limitsOf(bin);
     Server server = checked(bin, limits, 0);

@@ -19,8 +19,8 @@ Plan guaranteedPlan(const Problem& problem, CurveCache& curves, const Progress& 
     int lowerBound = fleet.lowerBound(packing);
     if (isOptimal)
         lowerBound = std::max(lowerBound, serversFor(leastServers(fleet, *judge, packing, progress)));
-    const auto finished = [&](const Packing& bins, const Progress& part) {
-        Plan plan = planOf(fleet, *judge, bins, packer.unplaced(), part);
+    const auto finished = [&](const Packing& bins, Finish finish, const Progress& part) {
+        Plan plan = planOf(fleet, *judge, bins, packer.unplaced(), finish, part);
         plan.lowerBound = lowerBound;
         return plan;
     };
@@ -28,12 +28,12 @@ Plan guaranteedPlan(const Problem& problem, CurveCache& curves, const Progress& 
     std::int64_t otherSolves = isOptimal ? std::ssize(problem.classes) : 0;
     if (searches) {
         if (found)
-            found(finished(packing, progress.silent()));
-        // Setting the limits of every server takes a while, so not each better packing is shown.
+            found(finished(packing, Finish::Draft, progress.silent()));
+        // Describing every server takes a while, so not each better packing is shown.
         double nextShown = 0;
         const auto show = [&](const Packing& better, double done) {
             if (found && done >= nextShown) {
-                found(finished(better, progress.silent()));
+                found(finished(better, Finish::Draft, progress.silent()));
                 nextShown = 2 * done + 0.01;
             }
         };
@@ -42,7 +42,7 @@ Plan guaranteedPlan(const Problem& problem, CurveCache& curves, const Progress& 
         packing = std::move(result.packing);
         otherSolves += result.lpSolves;
     }
-    Plan plan = finished(packing, progress.part(searches ? 0.95 : 0.8, 1, tr("Setting limits")));
+    Plan plan = finished(packing, problem.finish, progress.part(searches ? 0.95 : 0.8, 1, tr("Setting limits")));
     plan.lpSolves = judge->lpSolves() + otherSolves + (isOptimal ? std::ssize(packing) : 0);
     return plan;
 }

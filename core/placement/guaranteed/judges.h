@@ -47,8 +47,10 @@ public:
 
     bool admits(const Bin& bin, std::size_t tenant) override;
     void forget(int number) override { m_notes.erase(number); }
+    // The shortcut of fast-first-fit goes by rates that may fall as a server fills.
+    bool refusalsLast() const override { return problem().settings.search != Search::FastFirstFit; }
     Obstacle obstacle(const Bin& bin) override;
-    Server describe(const Bin& bin) const override;
+    Server describe(const Bin& bin, Finish finish) const override;
     std::int64_t lpSolves() const override { return m_solver.solves() + m_otherSolves; }
 
 private:
@@ -82,14 +84,14 @@ public:
 
     bool admits(const Bin& bin, std::size_t tenant) override;
     void forget(int number) override { m_checkers.erase(number); }
+    bool refusalsLast() const override { return true; }
     Obstacle obstacle(const Bin& bin) override;
-    Server describe(const Bin& bin) const override;
+    Server describe(const Bin& bin, Finish finish) const override;
 
 private:
     std::vector<Limit> limitsOf(const Bin& bin) const;
 
     std::unordered_map<int, Checker> m_checkers;
-    std::optional<Checker> m_trial;
     std::vector<Limit> m_newLimits;
 };
 

@@ -107,22 +107,22 @@ Limit LoadSolver::segmentOf(std::size_t item) const
     return {corner[1].rate - corner[0].rate, corner[1].burstS - corner[0].burstS};
 }
 
-double LoadSolver::coefficient(std::size_t row, const Basic& basic) const
+inline double LoadSolver::coefficient(std::size_t row, const Basic& basic) const
 {
     if (basic.item == none)
         return row == basic.row ? 1 : 0;
-    return m_rows.usage(row, m_rows.items()[basic.item], segmentOf(basic.item));
+    return m_rows.usage(row, m_rows.items()[basic.item], basic.segment);
 }
 
 // Finds the basic variables that make all priced rows equal.
 bool LoadSolver::solveBasis()
 {
     m_basis.resize(m_active.size());
-    for (std::size_t row = 0; row < m_active.size(); ++row) {
-        for (std::size_t basic = 0; basic < m_basics.size(); ++basic)
+    for (std::size_t basic = 0; basic < m_basics.size(); ++basic)
+        for (std::size_t row = 0; row < m_active.size(); ++row)
             m_basis.at(row, basic) = coefficient(m_active[row], m_basics[basic]);
+    for (std::size_t row = 0; row < m_active.size(); ++row)
         m_basis.at(row, m_basics.size()) = -1;
-    }
     if (!m_basis.factorize())
         return false;
     m_basis.solve(m_unknowns);
@@ -136,7 +136,7 @@ LoadSolver::Violation LoadSolver::worstViolation()
     for (std::size_t basic = 0; basic < m_basics.size(); ++basic) {
         const std::size_t item = m_basics[basic].item;
         const double inRange = std::clamp(m_unknowns[basic], 0.0, item == none ? 0.0 : 1.0);
-        const double size = std::abs(m_unknowns[basic] - inRange) * (item == none ? 1 : segmentOf(item).rate);
+        const double size = std::abs(m_unknowns[basic] - inRange) * (item == none ? 1 : m_basics[basic].segment.rate);
         if (size > worst.size)
             worst = {.size = size, .basic = basic};
     }
@@ -146,8 +146,8 @@ LoadSolver::Violation LoadSolver::worstViolation()
     for (std::size_t basic = 0; basic < m_basics.size(); ++basic) {
         if (const std::size_t item = m_basics[basic].item; item != none) {
             const double share = std::clamp(m_unknowns[basic], 0.0, 1.0);
-            m_limits[item].rate += share * segmentOf(item).rate;
-            m_limits[item].burstS += share * segmentOf(item).burstS;
+            m_limits[item].rate += share * m_basics[basic].segment.rate;
+            m_limits[item].burstS += share * m_basics[basic].segment.burstS;
         }
     }
     const std::vector<double>& values = m_rows.values(m_limits);
@@ -191,7 +191,7 @@ double LoadSolver::chooseDirection(const Violation& violation)
     return value < 0 ? -value : value - 1;
 }
 
-std::optional<LoadSolver::Turn> LoadSolver::nextTurn(std::size_t item) const
+inline std::optional<LoadSolver::Turn> LoadSolver::nextTurn(std::size_t item) const
 {
     const Rows::Item& where = m_rows.items()[item];
     Limit cost = m_costs[m_rows.slot(where)];
@@ -242,7 +242,7 @@ bool LoadSolver::advance(double slope)
         if (slope <= 0) {
             m_corners[turn.item] = std::min(m_corners[turn.item], turn.corner);
             m_isBasic[turn.item] = true;
-            m_basics.push_back({.item = turn.item});
+            m_basics.push_back({.item = turn.item, .segment = segmentOf(turn.item)});
             step = turn.step;
             leaving = none;
             break;

@@ -43,6 +43,7 @@ private:
     struct Basic {
         std::size_t item = none;
         std::size_t row = none;
+        Limit segment; // from the item's corner to the next
     };
     // What keeps the basis from being optimal: a row above the load, or a basic variable out of its range.
     struct Violation {

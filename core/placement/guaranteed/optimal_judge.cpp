@@ -150,12 +150,14 @@ Obstacle OptimalJudge::obstacle(const Bin& bin)
     return {Obstacle::Kind::Slo, heaviest, bin.tenants[owner - tenants.begin()], load * dearest.sloS, load - 1};
 }
 
-Server OptimalJudge::describe(const Bin& bin) const
+Server OptimalJudge::describe(const Bin& bin, Finish finish) const
 {
     const std::vector<const Footprint*> tenants = footprints(bin);
     const RowForm form = formOf(bin);
     LoadSolver solver(m_progress);
-    auto limits = suitsLpSolve(tenants) ? solveLimits(tenants, form, LimitGoal::MostRoom, m_progress) : std::nullopt;
+    std::optional<std::vector<Limit>> limits;
+    if (finish == Finish::Final && suitsLpSolve(tenants))
+        limits = solveLimits(tenants, form, LimitGoal::MostRoom, m_progress);
     // On a server that is full to within lp_solve's tolerance, its limits can be over by that much.
     if (!limits || solver.loadWith(tenants, form, *limits) > fullLoad) {
         solver.solve(tenants, form);

@@ -35,6 +35,10 @@ void Rows::assign(Footprints tenants, RowForm form)
         m_leads.push_back(form == RowForm::Relaxed && std::isfinite(slo) ? slo : 0);
     }
 
+    m_levelOfRow.resize(count());
+    for (std::size_t level = 0; level < m_slos.size(); ++level)
+        std::fill_n(&m_levelOfRow[level * m_stages], m_stages, level);
+
     m_items.clear();
     for (const Footprint* tenant : tenants) {
         const std::size_t level = std::ranges::lower_bound(m_slos, tenant->sloS) - m_slos.begin();
@@ -51,15 +55,6 @@ std::optional<std::size_t> Rows::find(double sloS, std::size_t stage) const
     if (*level != sloS)
         return {};
     return (level - m_slos.begin()) * m_stages + stage;
-}
-
-double Rows::usage(std::size_t row, const Item& item, const Limit& limit) const
-{
-    const auto level = static_cast<std::uint32_t>(row) / static_cast<std::uint32_t>(m_stages);
-    if (level < item.level)
-        return 0;
-    const bool rateCounts = level > item.level && row == level * m_stages + item.stage;
-    return limit.burstS * m_perSlo[level] + (rateCounts ? limit.rate * (1 - m_leads[item.level] * m_perSlo[level]) : 0);
 }
 
 const std::vector<double>& Rows::values(std::span<const Limit> limits)

@@ -32,13 +32,20 @@ public:
 
     std::size_t count() const { return m_slos.size() * m_stages; }
     std::size_t stages() const { return m_stages; }
-    double sloOf(std::size_t row) const { return m_slos[row / m_stages]; }
+    double sloOf(std::size_t row) const { return m_slos[m_levelOfRow[row]]; }
     std::optional<std::size_t> find(double sloS, std::size_t stage) const;
     // By tenant, then by stage.
     const std::vector<Item>& items() const { return m_items; }
 
     // What a limit adds to a row.
-    double usage(std::size_t row, const Item& item, const Limit& limit) const;
+    double usage(std::size_t row, const Item& item, const Limit& limit) const
+    {
+        const std::size_t level = m_levelOfRow[row];
+        const double ofBurst = limit.burstS * m_perSlo[level];
+        const double ofRate = limit.rate * (1 - m_leads[item.level] * m_perSlo[level]);
+        const bool rateCounts = level > item.level && row == level * m_stages + item.stage;
+        return (level >= item.level ? ofBurst : 0) + (rateCounts ? ofRate : 0);
+    }
     // What a row holds before any limit.
     double blocking(std::size_t row) const { return m_blockingS / sloOf(row); }
 
@@ -56,6 +63,7 @@ private:
     std::vector<double> m_slos;
     std::vector<double> m_perSlo; // 1 / SLO
     std::vector<double> m_leads;  // each level's SLO in the relaxed form; else 0
+    std::vector<std::size_t> m_levelOfRow;
     std::vector<Item> m_items;
     std::vector<Limit> m_sums;
     std::vector<double> m_values;

@@ -14,9 +14,26 @@ constexpr std::size_t groupSize = 12;         // of hosts that trade with each o
 constexpr std::int64_t effortPerTenant = 500; // in one round
 constexpr double mildHeat = 0.4;              // mends overload, and keeps tenants that suit each other together
 
+// Shrinking gets about as far with these steps as squeezing does with twice as many.
+constexpr std::int64_t mostShrinkingEffort = 200'000'000;
+constexpr std::size_t shrinkingGroupSize = 96;
+
 std::int64_t effortAllowed(std::size_t tenants)
 {
     return static_cast<std::int64_t>(std::clamp(1.3e4 * std::pow(static_cast<double>(tenants), 1.5), 1e6, 4e8));
+}
+
+// How many servers to close next: a share of their spare room, which is less the more of them are overloaded.
+int closable(std::span<const Host> hosts, double roundsLeft)
+{
+    constexpr double mostOverloaded = 0.15;
+    double room = 0;
+    for (const Host& host : hosts)
+        room += 1 - host.load;
+    const double overloaded =
+        static_cast<double>(std::ranges::count_if(hosts, &Host::overloaded)) / static_cast<double>(hosts.size());
+    const double share = std::max(0.2, 2 / (roundsLeft + 1)) * std::max(0.0, 1 - overloaded / mostOverloaded);
+    return static_cast<int>(std::lround(share * std::max(0.0, room)));
 }
 
 bool noneOverloaded(std::span<const Host> hosts)
@@ -34,22 +51,14 @@ public:
           m_random(fleet.problem().seed),
           m_allowed(std::min(effortAllowed(fleet.problem().tenants.size()), fleet.problem().mostSearchSteps))
     {
-        withAnnealer([&](Annealer& annealer) {
-            for (const Bin& bin : start)
-                annealer.measure(m_hosts.emplace_back(Host{bin}));
-        });
+        adopt(start);
     }
 
     double done() const { return static_cast<double>(m_effort) / static_cast<double>(m_allowed); }
     std::int64_t solves() const { return m_solves; }
+    std::int64_t unplaced() const { return std::ssize(m_fleet.problem().tenants) - tenantsOn(m_hosts); }
 
-    Packing packing() const
-    {
-        Packing bins;
-        for (const Host& host : m_hosts)
-            bins.push_back(host.bin);
-        return renumbered(m_fleet, bins);
-    }
+    Packing packing() const { return packingOf(m_hosts); }
 
     // Cools the servers from full heat over `hotShare` of the steps that are left, and then twice, briefly, from a mild
     // one. Nothing changes if it fails.
@@ -67,7 +76,87 @@ public:
         return true;
     }
 
+    // Whether the steps are too few to cool the fleet again for each few servers that go, so that shrink() does better.
+    bool isPressed() const
+    {
+        constexpr double fewestRounds = 100;
+        return m_fleet.problem().classes.size() == 1 && m_hosts.size() >= 2 * shrinkingGroupSize &&
+               roundsAllowed() < fewestRounds;
+    }
+
+    // Cools a fleet of one class just once, and closes servers as the loads fall. What is then still too much for its
+    // server is placed by first fit. Nothing changes if that gains no server.
+    bool shrink(GuaranteeJudge& judge, int lowerBound)
+    {
+        constexpr double warmShare = 0.8; // of the steps
+        constexpr double firstHeat = 0.1;
+        m_allowed = std::min(m_allowed, mostShrinkingEffort);
+        std::vector<Host> hosts = m_hosts;
+        while (done() < warmShare) {
+            const int kept = static_cast<int>(hosts.size()) - closable(hosts, (warmShare - done()) * roundsAllowed());
+            if (std::vector<Host> fewer = hosts; refit(fewer, {std::max({2, lowerBound, kept})}))
+                hosts = std::move(fewer);
+            annealRound(hosts, firstHeat * std::max(0.0, 1 - done() / warmShare), shrinkingGroupSize);
+        }
+        while (done() < 1 && !noneOverloaded(hosts))
+            annealRound(hosts, 0, shrinkingGroupSize);
+
+        const std::vector<std::size_t> evicted = relieve(hosts);
+        Packer packer(m_fleet, judge, packingOf(hosts));
+        for (const std::size_t tenant : evicted) {
+            m_progress.check();
+            packer.add(tenant);
+        }
+        if (packer.packing().size() >= m_hosts.size())
+            return false;
+        adopt(packer.packing());
+        return true;
+    }
+
 private:
+    double roundsAllowed() const
+    {
+        return static_cast<double>(m_allowed) / static_cast<double>(effortPerTenant * tenantsOn(m_hosts));
+    }
+
+    void adopt(const Packing& packing)
+    {
+        m_hosts.clear();
+        withAnnealer([&](Annealer& annealer) {
+            for (const Bin& bin : packing)
+                annealer.measure(m_hosts.emplace_back(Host{bin}));
+        });
+    }
+
+    Packing packingOf(std::span<const Host> hosts) const
+    {
+        Packing bins;
+        for (const Host& host : hosts)
+            bins.push_back(host.bin);
+        return renumbered(m_fleet, bins);
+    }
+
+    // Takes the smallest tenants off each overloaded server, and returns them. Those that are pinned fit together.
+    std::vector<std::size_t> relieve(std::span<Host> hosts)
+    {
+        std::vector<std::size_t> evicted;
+        withAnnealer([&](Annealer& annealer) {
+            for (Host& host : hosts) {
+                const auto rank = [&](std::size_t tenant) {
+                    return std::pair(m_fleet.isPinned(tenant), m_judge.solo(host.bin.serverClass, tenant).size);
+                };
+                while (host.overloaded()) {
+                    const std::size_t smallest = std::ranges::min(host.bin.tenants, {}, rank);
+                    if (m_fleet.isPinned(smallest))
+                        break;
+                    std::erase(host.bin.tenants, evicted.emplace_back(smallest));
+                    annealer.measure(host);
+                }
+            }
+        });
+        return evicted;
+    }
+
     template <class Work>
     void withAnnealer(Work&& work)
     {
@@ -115,18 +204,18 @@ private:
         const std::int64_t cold = m_effort + effort;
         const std::int64_t end = cold + std::min(effort / 2, 6 * effortPerTenant * tenantsOn(hosts));
         while (m_effort < end && hosts.size() > 1 && !noneOverloaded(hosts))
-            annealRound(hosts,
-                        heat * std::max(0.0, static_cast<double>(cold - m_effort) / static_cast<double>(effort)));
+            annealRound(hosts, heat * std::max(0.0, static_cast<double>(cold - m_effort) / static_cast<double>(effort)),
+                        groupSize);
         return noneOverloaded(hosts);
     }
 
     // Groups of servers anneal side by side, each with its own random numbers, so the number of threads does not
     // matter.
-    void annealRound(std::vector<Host>& hosts, double heat)
+    void annealRound(std::vector<Host>& hosts, double heat, std::size_t size)
     {
         m_progress.report(std::min(1.0, done()));
         m_random.shuffle(hosts);
-        const std::size_t groups = std::max<std::size_t>(1, hosts.size() / groupSize);
+        const std::size_t groups = std::max<std::size_t>(1, hosts.size() / size);
         const std::uint64_t seed = m_random.next();
         parallelFor(groups, [&](std::size_t group) {
             const std::size_t from = group * hosts.size() / groups;
@@ -152,13 +241,20 @@ private:
 
 } // namespace
 
-SearchResult improve(const Fleet& fleet, const GuaranteeJudge& judge, Packing start, int lowerBound,
-                     const Progress& progress, const std::function<void(const Packing&, double done)>& found)
+SearchResult improve(const Fleet& fleet, GuaranteeJudge& judge, Packing start, int lowerBound, const Progress& progress,
+                     const std::function<void(const Packing&, double done)>& found)
 {
     Squeezer squeezer(fleet, judge, start, progress);
     Packing best = std::move(start);
     int stride = std::max(1, static_cast<int>(best.size()) / 60);
-    while (stride > 0 && squeezer.done() < 1) {
+    const std::int64_t enough = std::max<std::int64_t>(0, fleet.problem().enoughServers - squeezer.unplaced());
+    if (std::ssize(best) > std::max<std::int64_t>(lowerBound, enough) && squeezer.isPressed() &&
+        squeezer.shrink(judge, lowerBound)) {
+        best = squeezer.packing();
+        found(best, squeezer.done());
+        stride = 1;
+    }
+    while (stride > 0 && squeezer.done() < 1 && std::ssize(best) > enough) {
         std::vector<ClassCounts> fleets = cheaperFleets(fleet, fleet.counts(best), stride);
         std::erase_if(fleets,
                       [&](const ClassCounts& each) { return std::cmp_less(fleet.cost(each).servers, lowerBound); });

@@ -32,6 +32,8 @@ public:
             at(step, step) = 1 / at(step, step);
             for (std::size_t row = step + 1; row < m_size; ++row) {
                 const double factor = at(row, step) *= at(step, step);
+                if (factor == 0)
+                    continue;
                 for (std::size_t column = step + 1; column < m_size; ++column)
                     at(row, column) -= factor * at(step, column);
             }

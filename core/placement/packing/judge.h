@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/placement/plan.h"
+#include "core/placement/problem.h"
 
 namespace headroom::placement {
 
@@ -44,11 +45,13 @@ public:
     virtual bool admits(const Bin& bin, std::size_t tenant) = 0;
     // Must be told when a bin changes in any other way.
     virtual void forget(int /*number*/) {}
+    // Whether a bin that refuses a tenant will always do so as it fills, and refuse it with more growth too.
+    virtual bool refusalsLast() const { return false; }
 
     // `bin` includes the tenant that was refused.
     virtual Obstacle obstacle(const Bin& bin) = 0;
     // The latencies, limits and load of a bin that fits. May be called on several threads at once.
-    virtual Server describe(const Bin& bin) const = 0;
+    virtual Server describe(const Bin& bin, Finish finish) const = 0;
 };
 
 } // namespace headroom::placement

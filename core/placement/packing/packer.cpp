@@ -8,7 +8,7 @@
 namespace headroom::placement {
 
 Packer::Packer(const Fleet& fleet, Judge& judge, Packing start)
-    : m_fleet(fleet), m_judge(judge), m_packing(std::move(start))
+    : m_fleet(fleet), m_judge(judge), m_packing(std::move(start)), m_refusals(fleet.problem())
 {
     for (const Tenant& tenant : fleet.problem().tenants)
         if (tenant.spec.pin)
@@ -94,7 +94,9 @@ int Packer::open(int number, std::size_t tenant)
 {
     const std::size_t serverClass = m_fleet.classToOpen(m_packing, tenant, pinsHeldByClass(number, tenant));
     m_judge.forget(number);
-    m_packing.insert(std::ranges::lower_bound(m_packing, number, {}, &Bin::number), {number, serverClass, {tenant}});
+    const auto next = std::ranges::lower_bound(m_packing, number, {}, &Bin::number);
+    m_refusals.insert(next - m_packing.begin());
+    m_packing.insert(next, {number, serverClass, {tenant}});
     return number;
 }
 
@@ -114,9 +116,20 @@ std::optional<int> Packer::add(std::size_t tenant)
         m_unplaced.push_back({tenant, tr("It is pinned to server %1. %2").arg(QString::number(*pin), why)});
         return {};
     }
-    for (Bin& bin : m_packing)
-        if (join(bin, tenant))
+    const bool refusalsLast = m_judge.refusalsLast();
+    for (std::size_t place = m_refusals.nextToAsk(tenant, 0); place < m_packing.size();
+         place = m_refusals.nextToAsk(tenant, place + 1)) {
+        // A rule's refusal is not noted: a look-alike may be of another keep-apart group, or allowed other classes.
+        Bin& bin = m_packing[place];
+        if (!m_fleet.allows(bin.serverClass, bin.tenants, tenant))
+            continue;
+        if (m_judge.admits(bin, tenant)) {
+            bin.tenants.push_back(tenant);
             return bin.number;
+        }
+        if (refusalsLast)
+            m_refusals.note(tenant, place);
+    }
     return open(unusedNumber(), tenant);
 }
 
@@ -141,8 +154,11 @@ std::optional<int> Packer::remove(std::size_t tenant)
         if (std::erase(bin->tenants, tenant) > 0) {
             const int number = bin->number;
             m_judge.forget(number);
-            if (bin->tenants.empty())
+            m_refusals.forget(bin - m_packing.begin());
+            if (bin->tenants.empty()) {
+                m_refusals.erase(bin - m_packing.begin());
                 m_packing.erase(bin);
+            }
             return number;
         }
     }
@@ -171,7 +187,7 @@ Packing renumbered(const Fleet& fleet, Packing packing)
 }
 
 Plan planOf(const Fleet& fleet, const Judge& judge, const Packing& packing, std::vector<Unplaced> unplaced,
-            const Progress& progress)
+            Finish finish, const Progress& progress)
 {
     Plan plan{.servers = std::vector<Server>(packing.size()),
               .unplaced = std::move(unplaced),
@@ -180,7 +196,7 @@ Plan planOf(const Fleet& fleet, const Judge& judge, const Packing& packing, std:
     parallelFor(
         packing.size(),
         [&](std::size_t index) {
-            plan.servers[index] = judge.describe(packing[index]);
+            plan.servers[index] = judge.describe(packing[index], finish);
             plan.servers[index].utilization = fleet.utilization(packing[index]);
         },
         progress);

@@ -2,6 +2,7 @@
 
 #include "core/base/progress.h"
 #include "core/placement/packing/fleet.h"
+#include "core/placement/packing/refusals.h"
 
 namespace headroom::placement {
 
@@ -37,6 +38,7 @@ private:
     const Fleet& m_fleet;
     Judge& m_judge;
     Packing m_packing;
+    Refusals m_refusals;
     std::vector<int> m_pinnedNumbers; // rising
     std::vector<Unplaced> m_unplaced;
 };
@@ -46,7 +48,7 @@ Packing renumbered(const Fleet& fleet, Packing packing);
 
 // The plan of a packing, with each server described by the judge.
 Plan planOf(const Fleet& fleet, const Judge& judge, const Packing& packing, std::vector<Unplaced> unplaced,
-            const Progress& progress);
+            Finish finish, const Progress& progress);
 
 Packing packingOf(const Plan& plan);
 

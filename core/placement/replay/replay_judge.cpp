@@ -176,11 +176,11 @@ Obstacle ReplayJudge::obstacle(const Bin& bin)
     const auto excess = [&](const Placed& placed) {
         return placed.latencyS / m_problem.tenants[placed.tenant].sloS() - 1;
     };
-    const Placed worst = std::ranges::max(describe(bin).tenants, {}, excess);
+    const Placed worst = std::ranges::max(describe(bin, Finish::Draft).tenants, {}, excess);
     return {Obstacle::Kind::Slo, {}, worst.tenant, worst.latencyS, excess(worst)};
 }
 
-Server ReplayJudge::describe(const Bin& bin) const
+Server ReplayJudge::describe(const Bin& bin, Finish /*finish*/) const
 {
     Bin ordered = bin;
     std::ranges::sort(ordered.tenants);

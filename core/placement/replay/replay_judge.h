@@ -35,7 +35,7 @@ public:
     double tightestSloS(std::size_t serverClass, std::size_t tenant) override { return m_aloneS[serverClass][tenant]; }
     bool admits(const Bin& bin, std::size_t tenant) override;
     Obstacle obstacle(const Bin& bin) override;
-    Server describe(const Bin& bin) const override;
+    Server describe(const Bin& bin, Finish finish) const override;
 
     int replaysPerServer() const { return 1 + m_rotations; }
     // From the first rotation, until there are `enough`. No replay is run twice, and several threads may ask at once.

@@ -139,7 +139,7 @@ Plan replayedPlan(const Problem& problem, const Progress& progress)
     const Fleet fleet(problem, judge);
     Spreader spreader(fleet, judge, progress.part(0.1, 1, tr("Replaying servers")));
     const Packing packing = renumbered(fleet, spreader.cheapestMix(spreader.fewestThatPass()));
-    Plan plan = planOf(fleet, judge, packing, spreader.unplaced(), progress.silent());
+    Plan plan = planOf(fleet, judge, packing, spreader.unplaced(), problem.finish, progress.silent());
     if (const int rotations = rotationsFor(problem); rotations < mostRotations)
         plan.notices << tr("With this many requests, each server of the replayed plan is tried under %1, not %2. Set "
                            "placement.window_s to the busiest part of the traces for more.")

@@ -1,3 +1,4 @@
+#include "core/base/quantiles.h"
 #include "core/base/text.h"
 #include "core/placement/export/enforcement.h"
 #include "core/placement/report/parts.h"
@@ -95,6 +96,19 @@ QJsonObject jsonOf(const Problem& problem, const Alternative& chosen)
     return json;
 }
 
+// The time that the requests span or, if most workloads cover under half of it, their median; 0 if there are none.
+double typicalSpanS(const Problem& problem)
+{
+    std::vector<double> spansS;
+    for (const Tenant& tenant : problem.tenants)
+        if (const TimeRange window = recordedWindow(problem, tenant); window.from < window.to)
+            spansS.push_back(toSeconds(window.to - window.from));
+    const TimeRange whole = recordedWindow(problem);
+    const double wholeS = toSeconds(whole.to - whole.from);
+    const double medianS = median(spansS);
+    return medianS < wholeS / 2 ? medianS : wholeS;
+}
+
 QStringList risksOf(const Problem& problem, const Alternative& chosen)
 {
     QStringList risks;
@@ -104,10 +118,9 @@ QStringList risksOf(const Problem& problem, const Alternative& chosen)
     risks << (chosen.assurance == Assurance::Guaranteed
                   ? tr("The latency guarantee holds only where the plan's rate limits and priorities are enforced.")
                   : tr("A replayed plan is evidence, not a guarantee: one workload's new burst can hurt another."));
-    if (const TimeRange window = recordedWindow(problem);
-        window.from < window.to && toSeconds(window.to - window.from) < secondsPerDay)
+    if (const double spanS = typicalSpanS(problem); spanS > 0 && spanS < secondsPerDay)
         risks << tr("The placement rests on %1 of requests, which may not include the busiest time of day.")
-                     .arg(display(toSeconds(window.to - window.from), Quantity::Seconds));
+                     .arg(display(spanS, Quantity::Seconds));
     if (const Totals totals = chosen.backTest ? totalsOf(chosen.backTest->outcomes) : Totals(); totals.meetingShare < 1)
         risks << tr("In the back-test, %1 of the workloads missed their SLO on traffic that the plan had not seen.")
                      .arg(display(1 - totals.meetingShare, Quantity::Share));
