@@ -22,6 +22,6 @@ headroom_library(study USES budget health auction)
 headroom_library(store USES scenario report LINKS Qt6::Sql PkgConfig::zstd)
 
 # These include themselves once for each instruction set.
-set_source_files_properties(trace/text/marks.cpp curve/run.cpp trace/text/digit_columns.cpp
+set_source_files_properties(trace/text/marks.cpp trace/text/digit_columns.cpp curve/run_ends.cpp curve/run_replay.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS HEADROOM_VERSION="${PROJECT_VERSION}")

@@ -84,6 +84,18 @@ Timing timeCurve(const QString& path, int runs)
     return {wallS, (childrenCpuS() - cpuBefore) / runs};
 }
 
+// What the system takes to hand over the file's bytes, which is more for each of them in a large file.
+void timeReading(const QString& path)
+{
+    const auto read = [&] {
+        QFile file(path);
+        file.open(QIODevice::ReadOnly | QIODevice::Unbuffered);
+        for (std::vector<char> chunk(256 << 10); file.read(chunk.data(), std::ssize(chunk)) > 0;) {
+        }
+    };
+    print("  Baseline: only reading the file, on one core", measure(read, 2));
+}
+
 void compareWithPolars(const QString& path, const Timing& curve)
 {
     QProcess python;
@@ -126,16 +138,18 @@ int main(int argc, char** argv)
     const Timing curve = timeCurve(small, 5);
     print("curve on it", curve);
     print("  peak memory", usageOfChildren().ru_maxrss / 1024.0, "MB");
+    timeReading(small);
 
     // Before polars, whose memory would count as the peak of this program's children.
     const QString large = scratch.path("large.csv");
     RequestFile(large).append(10 * tenMillion);
     const Timing tenfold = timeCurve(large, 2);
-    QFile::remove(large);
     print("curve on 100 million", tenfold);
     print("  over the time for 10 million", tenfold.wallS / curve.wallS,
           QString("(%1 in processor time)").arg(tenfold.cpuS / curve.cpuS, 0, 'g', 3));
     print("  peak memory", usageOfChildren().ru_maxrss / 1024.0, "MB");
+    timeReading(large);
+    QFile::remove(large);
 
     compareWithPolars(small, curve);
     timeStoring(small);

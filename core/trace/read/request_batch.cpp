@@ -3,6 +3,7 @@
 #include "core/trace/text/digit_columns.h"
 
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
 namespace headroom::reading {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <limits>
 
 // Highway compiles this file again for each instruction set, and picks among the results at run time. The loops over
 // whole blocks are those that the compiler turns into vector instructions.
