@@ -56,8 +56,9 @@ private slots:
         }
     }
 
-    void aNarrowDateAxisStillGivesAScale()
+    void aNarrowAxisStillGivesAScale()
     {
+        QCOMPARE(ticksFor({.unit = Quantity::Share}, 0.1, 0.9, 3).labels, QStringList({"20%", "40%", "60%", "80%"}));
         Random random(4);
         for (int trial = 0; trial < 2000; ++trial) {
             const double low = random.uniform(1e9, 2e9);

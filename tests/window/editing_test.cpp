@@ -9,6 +9,7 @@
 #include <QAbstractItemModelTester>
 #include <QClipboard>
 #include <QComboBox>
+#include <QHeaderView>
 #include <QLineEdit>
 #include <QTabBar>
 #include <QTableView>
@@ -124,8 +125,29 @@ private slots:
         QVERIFY(view.columnWidth(0) > view.fontMetrics().horizontalAdvance(name));
 
         m_user->type("Filter", "no such row");
+        m_user->document().editScenario(
+            "Remove", [](QJsonObject& json) { json["workloads"] = QJsonArray{json.value("workloads")[0]}; });
         m_user->click("Add");
+        QCOMPARE(view.model()->rowCount(), 2);
         QVERIFY(view.columnWidth(0) > view.fontMetrics().horizontalAdvance(name));
+    }
+
+    void whatNamesAClassOrAWorkloadFollowsItsRenaming()
+    {
+        m_user->document().editScenario("Refer", [](QJsonObject& json) {
+            setValue(json, "workloads[b].class", "disk");
+            setValue(json, "budget.buy_class", "disk");
+            setValue(json, "placement.candidates",
+                     QJsonArray{QJsonObject{{"name", "a"}, {"like", "a"}}, QJsonObject{{"name", "y"}, {"like", "b"}}});
+        });
+        m_user->goTo("Servers");
+        m_user->type("name", "flash");
+        QVERIFY(value("workloads[b].class") == "flash" && value("budget.buy_class") == "flash");
+        m_user->goTo("Workloads");
+        m_user->typeIntoCell("Workloads", 0, "Workload", "mail");
+        QVERIFY(value("placement.candidates[a].like") == "mail" && value("placement.candidates[y].like") == "b");
+        m_user->trigger("Undo");
+        QCOMPARE(value("placement.candidates[a].like"), "a");
     }
 
     void anErrorMovesNothingOnThePage()
@@ -143,6 +165,16 @@ private slots:
         m_user->type("placement.margin", "0.5");
         QTest::keyClicks(QApplication::focusWidget(), "1");
         QCOMPARE(m_user->find<QLineEdit>("placement.margin").text(), "1");
+    }
+
+    void theUndoKeyWorksFromInsideAField()
+    {
+        m_user->goTo("Placement");
+        m_user->type("placement.margin", "0.5");
+        QTest::keySequence(m_user->window().windowHandle(), QKeySequence::Undo);
+        QCOMPARE(value("placement.margin"), 0);
+        QTest::keySequence(m_user->window().windowHandle(), QKeySequence::Redo);
+        QCOMPARE(value("placement.margin"), 0.5);
     }
 
     void aValueThatIsStillBeingTypedIsRunAndSaved()
@@ -205,6 +237,27 @@ private slots:
     {
         m_user->goTo("Auction");
         QCOMPARE(m_user->find<QComboBox>("auction.bids").currentText(), "–");
+    }
+
+    void pickingWhatIsShownIsNoEdit()
+    {
+        m_user->goTo("Placement");
+        m_user->pick("placement.assurance", "guaranteed");
+        QVERIFY(!m_user->window().isWindowModified());
+        m_user->pick("placement.assurance", "replayed");
+        QCOMPARE(value("placement.assurance"), "replayed");
+    }
+
+    void sortingLeavesAColumnsTitleWhole()
+    {
+        m_user->goTo("Workloads");
+        QHeaderView& header = *m_user->find<QTableView>("Workloads").horizontalHeader();
+        const QRect titles = header.rect().adjusted(0, header.height() / 3, 0, 0); // below the arrow
+        const QImage unsorted = header.grab(titles).toImage();
+        for (int column = 0; column < header.count(); ++column) {
+            header.setSortIndicator(column, Qt::AscendingOrder);
+            QCOMPARE(header.grab(titles).toImage(), unsorted);
+        }
     }
 
     void aMissingSettingIsNamedByItsLabel()

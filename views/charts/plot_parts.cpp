@@ -143,8 +143,8 @@ private:
         for (qsizetype next = space; next > 0 && metrics.horizontalAdvance(label.first(next)) <= width;
              next = label.indexOf(' ', next + 1))
             space = next;
-        if (space < 0)
-            return metrics.elidedText(label, Qt::ElideRight, width);
+        if (space < 0) // Names such as hosts' often differ only in their ends.
+            return metrics.elidedText(label, label.contains(' ') ? Qt::ElideRight : Qt::ElideMiddle, width);
         return metrics.elidedText(label.first(space), Qt::ElideRight, width) + '\n' +
                metrics.elidedText(label.sliced(space + 1), Qt::ElideRight, width);
     }

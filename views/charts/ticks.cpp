@@ -114,6 +114,14 @@ Ticks dateTicks(double low, double high, int most)
     return ticks;
 }
 
+Ticks roundTicks(const Axis& axis, double low, double high, int most)
+{
+    if (axis.unit.isMoment())
+        return dateTicks(low, high, most);
+    return axis.logarithmic && low > 0 && high > 8 * low ? logarithmicTicks(axis, low, high, most)
+                                                         : linearTicks(axis, low, high, most);
+}
+
 } // namespace
 
 Ticks ticksFor(const Axis& axis, double low, double high, int most)
@@ -123,15 +131,11 @@ Ticks ticksFor(const Axis& axis, double low, double high, int most)
         return {};
     if (!axis.categories.isEmpty())
         return categoryTicks(axis, low, high, most);
-    if (axis.unit.isMoment()) {
-        // Steps of the calendar lie far apart, and a single tick gives no scale.
-        Ticks ticks;
-        for (int allowed = most; allowed <= 4 * most && ticks.at.size() < 2; ++allowed)
-            ticks = dateTicks(low, high, allowed);
-        return ticks;
-    }
-    return axis.logarithmic && low > 0 && high > 8 * low ? logarithmicTicks(axis, low, high, most)
-                                                         : linearTicks(axis, low, high, most);
+    // Round steps lie far apart, and a single tick gives no scale.
+    Ticks ticks;
+    for (int allowed = most; allowed <= 4 * most && ticks.at.size() < 2; ++allowed)
+        ticks = roundTicks(axis, low, high, allowed);
+    return ticks;
 }
 
 } // namespace headroom

@@ -3,17 +3,33 @@
 #include "core/scenario/scenario_json.h"
 #include "views/editors/field_text.h"
 #include "views/editors/record_table.h"
+#include "views/editors/renaming.h"
 #include "views/editors/widgets.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFormLayout>
+#include <QKeyEvent>
 #include <QLineEdit>
 
 namespace headroom {
 namespace {
 
 constexpr int labelWidth = 128;
+
+// Undo and Redo are the project's, unless something is being typed.
+class ValueEdit : public QLineEdit {
+public:
+    bool event(QEvent* event) override
+    {
+        if (event->type() == QEvent::ShortcutOverride && !isModified()) {
+            const auto* keys = static_cast<const QKeyEvent*>(event);
+            if (keys->matches(QKeySequence::Undo) || keys->matches(QKeySequence::Redo))
+                return false;
+        }
+        return QLineEdit::event(event);
+    }
+};
 
 QFormLayout* makeForm(QWidget* holder)
 {
@@ -101,7 +117,7 @@ QWidget* FieldForm::makeEditor(const QString& path, const Field& field)
             path, [button, &field](const QJsonValue& value) { button->setText(groupedText(field, value)); });
         return button;
     }
-    auto* line = new QLineEdit;
+    auto* line = new ValueEdit;
     line->setPlaceholderText(field.type == Field::Type::Date ? tr("YYYY-MM-DD") : valueText(field.fallback));
     line->setMinimumWidth(70);
     connect(line, &QLineEdit::editingFinished, this, [=, this] {
@@ -127,12 +143,14 @@ QWidget* FieldForm::makePicker(const QString& path, const Field& field)
     auto* picker = new QComboBox;
     picker->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     picker->setMinimumContentsLength(6);
-    connect(picker, &QComboBox::activated, this, [=, this] { commit(path, picker->currentData().toString()); });
+    connect(picker, &QComboBox::currentIndexChanged, this,
+            [=, this] { commit(path, picker->currentData().toString()); });
     m_editors.emplace_back(path, [this, picker, path, &field](const QJsonValue& value) {
         const QString chosen = summaryOf(field, value.isNull() ? field.fallback : value);
         QStringList choices = choicesOf(field, m_prefix + path, m_workspace);
         if (!chosen.isEmpty() && !choices.contains(chosen))
             choices << chosen;
+        const QSignalBlocker whileFilling(picker);
         picker->clear();
         if (summaryOf(field, field.fallback).isEmpty())
             picker->addItem("–", QString());
@@ -149,8 +167,12 @@ void FieldForm::commit(const QString& path, const QString& text)
     const Field& field = fieldAt(whole);
     m_workspace.attempt([&] {
         const QJsonValue value = parseValue(field, text, field.label);
-        m_workspace.editScenario(tr("Change %1").arg(field.label),
-                                 [&](QJsonObject& json) { setValue(json, whole, value); });
+        m_workspace.editScenario(tr("Change %1").arg(field.label), [&](QJsonObject& json) {
+            const QString list = whole.section('[', 0, 0);
+            const QJsonArray before = json.value(list).toArray();
+            setValue(json, whole, value);
+            followRenaming(json, list, before);
+        });
     });
     refresh();
 }

@@ -1,6 +1,7 @@
 #include "views/editors/field_text.h"
 
 #include "core/scenario/scenario.h"
+#include "views/editors/renaming.h"
 #include "views/editors/widgets.h"
 
 #include <QLocale>
@@ -78,10 +79,9 @@ bool isPicked(const Field& field)
 QStringList choicesOf(const Field& field, const QString& path, const Workspace& workspace)
 {
     QStringList choices = field.choices;
-    if (field.names == Field::Names::ServerClass || field.names == Field::Names::Workload) {
-        const char* list = field.names == Field::Names::Workload ? "workloads" : "server_classes";
+    if (const QString list = listNamedBy(field); !list.isEmpty()) {
         for (const auto& entry : workspace.scenario().json[list].toArray())
-            choices << entry.toObject().value("name").toString(entry.toObject().value("member").toString());
+            choices << entryName(entry);
         choices.removeAll(QString());
     } else if (field.type == Field::Type::Trace || field.names == Field::Names::Trace) {
         for (const StoredTrace& trace : workspace.project().traces)

@@ -2,6 +2,7 @@
 
 #include "core/scenario/scenario_json.h"
 #include "views/editors/field_text.h"
+#include "views/editors/renaming.h"
 
 #include <QApplication>
 #include <QPalette>
@@ -113,13 +114,16 @@ bool RecordModel::setData(const QModelIndex& index, const QVariant& value, int r
     return index.isValid() && role == Qt::EditRole && setCells({{index.row(), index.column(), value.toString()}});
 }
 
-bool RecordModel::change(const QString& label, const std::function<void(QJsonArray&)>& apply)
+bool RecordModel::change(const QString& label, const std::function<void(QJsonArray&)>& apply, bool renames)
 {
     return m_workspace.attempt([&] {
         QJsonArray records = m_records;
         apply(records);
-        m_workspace.editScenario(
-            label, [&](QJsonObject& json) { setValue(json, m_path, records.isEmpty() ? QJsonValue() : records); });
+        m_workspace.editScenario(label, [&](QJsonObject& json) {
+            setValue(json, m_path, records.isEmpty() ? QJsonValue() : records);
+            if (renames)
+                followRenaming(json, m_path, m_records);
+        });
     });
 }
 
@@ -127,7 +131,7 @@ bool RecordModel::setCells(const std::vector<Cell>& cells)
 {
     if (cells.empty())
         return false;
-    return change(tr("Change %1").arg(field(cells.front().column).label), [&](QJsonArray& records) {
+    const auto setEach = [&](QJsonArray& records) {
         for (const Cell& cell : cells) {
             while (records.size() <= cell.row)
                 records.append(newRecord());
@@ -141,7 +145,10 @@ bool RecordModel::setCells(const std::vector<Cell>& cells)
             record.insert(column.key, value.isNull() || value == column.fallback ? QJsonValue::Undefined : value);
             records[cell.row] = record;
         }
-    });
+    };
+    const bool renames =
+        std::ranges::any_of(cells, [this](const Cell& cell) { return field(cell.column).key == "name"; });
+    return change(tr("Change %1").arg(field(cells.front().column).label), setEach, renames);
 }
 
 QJsonObject RecordModel::newRecord() const

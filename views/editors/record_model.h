@@ -43,7 +43,8 @@ public:
 private:
     void refresh();
     QJsonObject newRecord() const;
-    bool change(const QString& label, const std::function<void(QJsonArray&)>& apply);
+    // With `renames`, the rows keep their order and some get other names.
+    bool change(const QString& label, const std::function<void(QJsonArray&)>& apply, bool renames = false);
 
     Workspace& m_workspace;
     QString m_path;

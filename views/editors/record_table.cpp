@@ -146,7 +146,8 @@ QBoxLayout* RecordTable::makeButtons()
     connect(this, &RecordTable::selectionChanged, this, enable);
 
     auto* row = new QHBoxLayout;
-    row->addWidget(makeButton(tr("Add"), [this] {
+    row->addWidget(makeButton(tr("Add"), [=, this] {
+        filter->clear(); // or it would hide the new row
         m_model->addRows({});
         m_view->setCurrentIndex(m_shown->mapFromSource(m_model->index(m_model->rowCount() - 1, 0)));
         m_view->setFocus();

@@ -75,7 +75,17 @@ public:
     {
         const Theme& theme = themeOf(option->palette);
         const QRect& area = option->rect;
-        if (element == CE_TabBarTabShape) {
+        if (const auto* header = qstyleoption_cast<const QStyleOptionHeaderV2*>(option);
+            header && element == CE_Header) {
+            // The sort arrow stands above the title, so that it takes no width.
+            QStyleOptionHeaderV2 part = *header;
+            part.sortIndicator = QStyleOptionHeader::None;
+            QProxyStyle::drawControl(element, &part, painter, widget);
+            part.sortIndicator = header->sortIndicator;
+            part.rect = {area.center().x() - 4, area.top() - 3, 9, 9};
+            if (part.sortIndicator != QStyleOptionHeader::None)
+                drawPrimitive(PE_IndicatorHeaderArrow, &part, painter, widget);
+        } else if (element == CE_TabBarTabShape) {
             if (option->state.testAnyFlags(State_Selected | State_MouseOver))
                 painter->fillRect(area.adjusted(4, area.height() - 3, -4, 0),
                                   option->state.testFlag(State_Selected) ? theme.accent : theme.line);
@@ -122,11 +132,7 @@ public:
 
     QRect subElementRect(SubElement element, const QStyleOption* option, const QWidget* widget) const override
     {
-        // A header's sort arrow stands above its title, so that it takes no width.
-        if (element == SE_HeaderArrow)
-            return {option->rect.center().x() - 4, option->rect.top() - 3, 9, 9};
-        if (element == SE_HeaderLabel)
-            return option->rect.adjusted(cellPadding, 0, -cellPadding, 0);
+
         const QRect area = QProxyStyle::subElementRect(element, option, widget);
         return element == SE_LineEditContents ? area.adjusted(3, 0, -3, 0) : area;
     }

@@ -84,10 +84,10 @@ void setUpTable(QTableView& view)
     view.setSortingEnabled(true);
 }
 
-// Measuring text is slow, so only the longest few texts among the first rows are measured.
+// Measuring text is slow, so only the longest few texts are measured, among the first rows and a sample of the rest.
 void widenColumns(QTableView& view, const QAbstractItemModel& model, int firstRow)
 {
-    constexpr int rowsRead = 200;
+    constexpr int rowsRead = 100;
     constexpr qsizetype textsMeasured = 4;
 
     const QFontMetrics metrics = view.fontMetrics();
@@ -95,7 +95,8 @@ void widenColumns(QTableView& view, const QAbstractItemModel& model, int firstRo
         2 * view.style()->pixelMetric(QStyle::PM_FocusFrameHMargin, nullptr, &view) + metrics.averageCharWidth() + 4;
     for (int column = 0; column < model.columnCount(); ++column) {
         QStringList texts;
-        for (int row = firstRow; row < std::min(firstRow + rowsRead, model.rowCount()); ++row)
+        for (int row = firstRow; row < model.rowCount();
+             row += row < firstRow + rowsRead ? 1 : 1 + model.rowCount() / rowsRead)
             texts << model.index(row, column).data().toString();
         std::ranges::sort(texts, std::greater(), &QString::size);
         int width = 0;

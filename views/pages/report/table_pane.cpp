@@ -99,6 +99,7 @@ TablePane::TablePane(std::shared_ptr<const Table> table)
         filter->setPlaceholderText(tr("Filter %1").arg(counted(model->rowCount(), tr("%1 row"), tr("%1 rows"))));
         filter->setAccessibleName(tr("Filter %1").arg(table->title));
         filter->setClearButtonEnabled(true);
+        filter->setMinimumWidth(11 * fontMetrics().height());
         connect(filter, &QLineEdit::textChanged, model, &TableModel::setFilter);
         top->addWidget(filter);
     }
