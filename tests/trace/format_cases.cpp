@@ -102,6 +102,12 @@ std::vector<ImportCase> serviceFormats()
          "error: broken: parse error at line 2"},
         {"JSON that is not UTF-8", "[{\"time_s\": 0, \"\xfc\": 1}]", "error: --encoding"},
         {"JSON without end of depth", "[{\"a\":" + QByteArray(1000, '['), "error: nested over 100 deep"},
+        ofFormat(
+            "curves",
+            "{\"headroom_curves\":1,\"workloads\":1}\n"
+            R"({"workload":"a","size":{"points":[[0,9],[1,4],[3,2]],"mean_rate":1,"largest":2},"notices":["Made up."],)"
+            R"("stages":[{"class":"c","stage":"s","costs":"k","points":[[0,1]],"mean_rate":0,"largest":1}]})",
+            "0 s", "Made up."),
         ofFormat("mooncake",
                  R"({"timestamp": 0, "input_length": 90, "output_length": 10, "hash_ids": [0, 1]})"
                  "\n"

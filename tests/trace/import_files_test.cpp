@@ -155,6 +155,9 @@ private slots:
     {
         const QByteArray bytes = workbook({{"Load", "time_s,a\n0,1\n\n60,lots\n120,3"}});
         QVERIFY(refusalOf(bytes).contains("line 4"));
+        for (const char* const rows : {"<row>&#x110000;</row>", "<row>&#-1;</row>", "<row r=\"&#10;</row>"})
+            QVERIFY(refusalOf(workbook({{"Load", rows}})).contains("not well-formed"));
+        QVERIFY(refusalOf(workbook({{"Load", "<row><c>i<f t='array'></f></c></row>"}})).contains("array formula"));
         QVERIFY(refusalOf(bytes.chopped(30)).contains("truncated or corrupt"));
         QVERIFY(refusalOf(archived({{"[Content_Types].xml", "<Types"}}, "zip")).contains("xlsx workbook"));
     }

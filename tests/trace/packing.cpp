@@ -66,6 +66,8 @@ QByteArray cellXml(const QByteArray& cell, const QByteArray& address, QByteArray
 
 QByteArray sheetXml(const QByteArray& table, QByteArrayList& strings)
 {
+    if (table.startsWith('<'))
+        return "<sheetData>" + table + "</sheetData>";
     QByteArray xml;
     int row = 0;
     for (const QByteArray& line : table.split('\n')) {

@@ -16,7 +16,8 @@ QByteArray archived(const NamedFiles& files, const char* format);
 
 // An xlsx workbook. Each sheet is lines of cells that commas part. A cell is text, a number, or a number after a
 // letter: D for a date, P for a percentage, F for the saved result of a formula. F alone is a formula without one, and
-// text after ' is not shared. Sheets after the first have absolute paths.
+// text after ' is not shared. A sheet that starts with < is the XML of its rows. Sheets after the first have absolute
+// paths.
 QByteArray workbook(const NamedFiles& sheets, bool countsFrom1904 = false);
 
 } // namespace headroom::test

@@ -79,6 +79,21 @@ private:
     std::string m_segments;
 };
 
+// repackWorkbook() leaves an array formula only in a cell of an odd shape, but liborcus crashes if nothing takes it.
+class NoArrayFormula : public sheets::iface::import_array_formula {
+public:
+    void set_range(const sheets::range_t& /*range*/) override
+    {
+        throw std::invalid_argument("a cell has an array formula in the wrong place");
+    }
+    void set_formula(sheets::formula_grammar_t /*grammar*/, Text /*formula*/) override {}
+    void set_result_string(row_t /*row*/, col_t /*column*/, Text /*text*/) override {}
+    void set_result_value(row_t /*row*/, col_t /*column*/, double /*value*/) override {}
+    void set_result_bool(row_t /*row*/, col_t /*column*/, bool /*value*/) override {}
+    void set_result_empty(row_t /*row*/, col_t /*column*/) override {}
+    void commit() override {}
+};
+
 // Keeps the cells of a sheet. Of a formula it keeps the result that was saved with it.
 class Sheet : public sheets::iface::import_sheet, sheets::iface::import_formula {
 public:
@@ -112,6 +127,7 @@ public:
     void fill_down_cells(row_t /*row*/, col_t /*column*/, row_t /*count*/) override {}
     sheets::range_size_t get_sheet_size() const override { return sheetSize; }
     sheets::iface::import_formula* get_formula() override { return this; }
+    sheets::iface::import_array_formula* get_array_formula() override { return &m_arrayFormula; }
 
     std::string name;
     std::vector<std::vector<SheetCell>> rows;
@@ -150,6 +166,7 @@ private:
     SharedStrings& m_strings;
     const Progress& m_progress;
     sheets::address_t m_formula{};
+    NoArrayFormula m_arrayFormula;
     std::size_t m_cells = 0;
 };
 

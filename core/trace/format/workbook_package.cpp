@@ -2,7 +2,9 @@
 
 #include "core/trace/input/archive.h"
 
+#include <QBuffer>
 #include <QRegularExpression>
+#include <QXmlStreamReader>
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -74,6 +76,21 @@ QByteArray plainSheet(QByteArrayView xml, const Progress& progress)
     return plain;
 }
 
+void requireWellFormed(const QString& name, const QByteArray& xml, const Progress& progress)
+{
+    QBuffer device; // which is read piece by piece
+    device.setData(xml);
+    device.open(QIODevice::ReadOnly);
+    QXmlStreamReader reader(&device);
+    reader.setNamespaceProcessing(false);
+    while (!reader.atEnd()) {
+        progress.check();
+        reader.readNext();
+    }
+    if (reader.hasError())
+        throw std::invalid_argument(tr("%1 is not well-formed XML: %2").arg(name, reader.errorString()).toStdString());
+}
+
 class ZipWriter {
 public:
     ZipWriter()
@@ -132,6 +149,8 @@ WorkbookPackage repackWorkbook(const QString& path, const QByteArray& content, c
             countsFrom1904 = xml.contains("date1904=\"1\"") || xml.contains("date1904=\"true\"");
         else if (xml.contains("sheetData>"))
             xml = plainSheet(xml, progress);
+        if (part->name.endsWith(".xml") || part->name.endsWith(".rels"))
+            requireWellFormed(part->name, xml, progress);
         zip.add(part->name, xml, progress);
     }
     return {zip.finish(), countsFrom1904};
