@@ -152,7 +152,7 @@ JobRunner::Status JobRunner::status() const
         const std::scoped_lock lock(job->mutex);
         status.done += (job->done - status.done) / ++status.running;
         if (status.text.isEmpty() || !job->step.isEmpty())
-            status.text = job->step.isEmpty() ? job->task.label : job->task.label + ": " + job->step;
+            status.text = job->step.isEmpty() ? job->task.label : job->task.label + " – " + job->step;
     }
     return status;
 }

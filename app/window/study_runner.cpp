@@ -67,6 +67,9 @@ void StudyRunner::run(int scenarioId, const Study& study, bool queued)
     if (const Workspace::StudyState known = state(scenarioId, study); known.report && !known.outdated)
         return;
 
+    if (borrowResult(key))
+        return emit changed();
+
     const int serial = ++m_serial;
     m_attempts[key] = {inputsNow(key), {.running = true}, serial};
     m_jobs.start({.channel = channelOf(key),
@@ -77,6 +80,18 @@ void StudyRunner::run(int scenarioId, const Study& study, bool queued)
                   .cancelled = [=, this] { settle(key, {.error = tr("The run was cancelled."), .cancelled = true}); },
                   .queued = queued});
     emit changed();
+}
+
+bool StudyRunner::borrowResult(const Key& key)
+{
+    const auto twin = std::ranges::find_if(m_results, [&](const auto& entry) {
+        return entry.first.second == key.second && entry.second.inputs == inputsNow(key);
+    });
+    if (twin == m_results.end())
+        return false;
+    m_results[key] = twin->second;
+    m_wasSlow[key] = m_wasSlow[twin->first];
+    return true;
 }
 
 // On a worker thread: it touches this object only in what it returns or posts.

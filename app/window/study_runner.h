@@ -39,6 +39,8 @@ private:
     };
 
     const QJsonObject& inputsNow(const Key& key) const;
+    // Takes the result of another scenario with the same inputs, such as the original of a clone, if there is one.
+    bool borrowResult(const Key& key);
     Task::Finish work(const Key& key, int serial, const QJsonObject& scenario, const TraceLibrary& traces,
                       const std::shared_ptr<CurveCache>& curves, const Progress& progress);
     void settle(const Key& key, Workspace::StudyState state);

@@ -6,6 +6,7 @@
 #include "views/charts/theme.h"
 #include "views/editors/field_text.h"
 #include "views/editors/style.h"
+#include "views/pages/report/table_pane.h"
 
 #include <QAccessible>
 #include <QLabel>
@@ -131,6 +132,23 @@ private slots:
         user.clickTab("Does it fit?");
         user.click("remedy");
         QCOMPARE(user.find<QTableView>().accessibleName(), "New workloads");
+        user.click("Done");
+        user.goTo("Compare");
+        user.click("Clone Scenario");
+        QCOMPARE(user.document().scenario().name(), "Today 2");
+    }
+
+    void aShortTableWrapsBeforeItScrolls()
+    {
+        const QString sentence = QString("many words ").repeated(12);
+        TablePane pane(std::make_shared<Table>(
+            Table{.columns = {{"A"}, {"B"}, {"C"}},
+                  .rows = std::vector<std::vector<Value>>(14, {sentence, sentence, sentence})}));
+        pane.resize(90 * pane.fontMetrics().averageCharWidth(), 3000);
+        pane.show();
+        const auto& view = *pane.findChild<QTableView*>();
+        QTRY_VERIFY(view.horizontalScrollBar()->maximum() == 0 && view.verticalScrollBar()->maximum() == 0);
+        QVERIFY(view.rowHeight(0) > 3 * view.fontMetrics().height());
     }
 
     void pathsBecomeLabelsAndOtherTextStays()
@@ -140,6 +158,17 @@ private slots:
         QCOMPARE(withLabelsForPaths("workloads[3].slo_ms is needed"), "Workloads › row 4 › SLO is needed");
         const QString other = "workloads.csv, old/budget.start, budget.start.txt and \"budget.start\" of the budget.";
         QCOMPARE(withLabelsForPaths(other), other);
+    }
+
+    void theTabsStayWhereTheyAre()
+    {
+        Driver user;
+        user.open({writeSmallTier(user.scratch())});
+        user.goTo("Placement");
+        const auto& tabs = user.find<QTabBar>("sections");
+        const QRect aboveALongSection = tabs.geometry();
+        user.clickTab("Notes");
+        QCOMPARE(tabs.geometry(), aboveALongSection);
     }
 
     void theWheelScrollsPastTheTabs()

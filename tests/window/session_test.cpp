@@ -102,6 +102,24 @@ private slots:
         QVERIFY(!isOutdated());
     }
 
+    void aCloneRunsOnlyWhatDiffers()
+    {
+        Driver user;
+        user.open({writeSmallTier(user.scratch())});
+        user.goTo("Placement");
+        const auto shown = [&] {
+            return user.document().state(user.document().scenario().id, *findStudy("place")).report;
+        };
+        const auto original = shown();
+        user.trigger("Clone");
+        user.type({}, "copy");
+        QVERIFY(original && shown() == original);
+        user.type("placement.margin", "1");
+        QCOMPARE(user.figure("servers"), "2");
+        user.pick("scenario", "tier");
+        QCOMPARE(user.figure("servers"), "1");
+    }
+
     void aCancelledStudyWaitsForRun()
     {
         Driver user;

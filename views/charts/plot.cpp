@@ -121,8 +121,9 @@ void Plot::addLayer(std::size_t index)
     using enum Layer::Kind;
     const Layer& layer = m_chart.layers[index];
     const QColor color = m_shapes.colors[index];
-    const QPen pen(color, layer.x.size() > mostPointsForWidePen ? (m_theme.print ? 0.7 : 1) : 1.8,
-                   dashOf(m_chart, index, m_theme));
+    // QCustomPlot draws a width of exactly 1 with one device pixel, which is faint on a scaled display.
+    const double narrow = m_theme.print ? 0.7 : devicePixelRatioF() > 1 ? 1.01 : 1;
+    const QPen pen(color, layer.x.size() > mostPointsForWidePen ? narrow : 1.8, dashOf(m_chart, index, m_theme));
 
     if (layer.kind == Line || layer.kind == Steps) {
         QCPGraph* graph = addLine(layer.x, layer.y);

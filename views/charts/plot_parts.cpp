@@ -32,11 +32,15 @@ public:
 
 protected:
     void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(false); }
-    QRect clipRect() const override { return m_plot.axisRect()->rect(); }
+    // The label of a bar that reaches the top may stand in the margin.
+    QRect clipRect() const override
+    {
+        return m_plot.axisRect()->rect().adjusted(0, -m_plot.axisRect()->margins().top(), 0, 0);
+    }
 
     void draw(QCPPainter* painter) override
     {
-        const QRectF visible = clipRect();
+        const QRectF visible = m_plot.axisRect()->rect();
         painter->setFont(m_plot.font());
         std::vector<BarLabel> labels;
         for (const Tile& tile : m_plot.shapes().tiles) {

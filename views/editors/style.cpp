@@ -111,6 +111,8 @@ public:
         const bool isInUse = option->state.testAnyFlags(State_MouseOver | State_Sunken);
         const QColor color = theme.tint(theme.mutedText, isInUse ? 0.75 : 0.45);
         painter->fillRect(option->rect, option->palette.window());
+        if (const auto* bar = qstyleoption_cast<const QStyleOptionSlider*>(option); bar && bar->minimum == bar->maximum)
+            return;
         drawBox(*painter, subControlRect(control, option, SC_ScrollBarSlider, widget).adjusted(3, 3, -3, -3), color,
                 color);
     }

@@ -2,7 +2,6 @@
 
 #include "views/editors/field_text.h"
 #include "views/editors/widgets.h"
-#include "views/pages/empty_state.h"
 #include "views/pages/report/export_tables.h"
 #include "views/pages/report/report_view.h"
 
@@ -37,10 +36,10 @@ ResultPane::ResultPane(Workspace& workspace, QString key)
     column->addWidget(m_content, 1);
 }
 
-void ResultPane::showMessage(const QString& title, const QString& text)
+void ResultPane::showMessage(const QString& title, const QString& text, const EmptyState::Remedy& remedy)
 {
     m_workspace.cancel(m_key);
-    m_empty->setMessage(title, text);
+    m_empty->setMessage(title, text, remedy);
     m_content->setCurrentWidget(m_empty);
     m_export->setEnabled(false);
 }

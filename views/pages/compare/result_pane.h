@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/editors/workspace.h"
+#include "views/pages/empty_state.h"
 
 #include <QWidget>
 
@@ -10,7 +11,6 @@ class QStackedWidget;
 
 namespace headroom {
 
-class EmptyState;
 class ReportView;
 
 // A row of controls above a report that is worked out in the background, and that can be exported as CSV.
@@ -26,7 +26,7 @@ protected:
     QHBoxLayout& controls() const { return *m_controls; }
 
     // In place of the report, and of one that is on its way.
-    void showMessage(const QString& title, const QString& text);
+    void showMessage(const QString& title, const QString& text, const EmptyState::Remedy& remedy = {});
     // `make` runs on another thread.
     void compute(const QString& label, const std::function<Report(const Progress&)>& make);
 

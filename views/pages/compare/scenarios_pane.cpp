@@ -31,7 +31,9 @@ void ScenariosPane::refresh()
     if (chosen.size() < 2) {
         m_compared.clear();
         return showMessage(tr("What if?"),
-                           tr("Comparing takes two scenarios. Clone this one, change an input, and come back."));
+                           tr("Comparing takes two scenarios. Clone this one, change an input, and come back."),
+                           {tr("Clone Scenario"),
+                            [this] { workspace().addAndShow(tr("Clone Scenario"), workspace().scenario().json); }});
     }
     std::vector<Findings> all;
     bool working = false;

@@ -54,6 +54,8 @@ ReportView::ReportView(QWidget* parent)
     column->addStretch(1);
     setWidget(content);
     setWidgetResizable(true);
+    // Or a longer section would wrap the head anew, and move the tabs from under the pointer.
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     setFrameShape(QFrame::NoFrame);
     setFocusPolicy(Qt::NoFocus);
 

@@ -9,8 +9,11 @@
 #include <QClipboard>
 #include <QHeaderView>
 #include <QLineEdit>
+#include <QResizeEvent>
 #include <QScrollBar>
 #include <QTableView>
+
+#include <numeric>
 
 namespace headroom {
 namespace {
@@ -39,7 +42,31 @@ public:
         return {200, horizontalHeader()->sizeHint().height() + rows + scrollBar + 2 * frameWidth()};
     }
 
+    // Sentences then wrap, in columns that give up width before the table would scroll sideways.
+    void wrapSentences()
+    {
+        for (int column = 0; column < model()->columnCount(); ++column)
+            m_wantedWidths << columnWidth(column);
+        setWordWrap(true);
+        verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    }
+
 protected:
+    void resizeEvent(QResizeEvent* event) override
+    {
+        QTableView::resizeEvent(event);
+        if (event->size().width() == event->oldSize().width())
+            return;
+        int excess = std::accumulate(m_wantedWidths.begin(), m_wantedWidths.end(), -viewport()->width());
+        for (int column = 0; column < m_wantedWidths.size(); ++column) {
+            const int least = std::max(leastSentenceLength * fontMetrics().averageCharWidth(),
+                                       horizontalHeader()->sectionSizeHint(column));
+            const int givenUp = std::max(0, std::min(excess, m_wantedWidths[column] - least));
+            setColumnWidth(column, m_wantedWidths[column] - givenUp);
+            excess -= givenUp;
+        }
+    }
+
     // Only a row with a sentence in it is worth measuring.
     int sizeHintForRow(int row) const override
     {
@@ -51,6 +78,7 @@ protected:
 
 private:
     int m_rows;
+    QList<int> m_wantedWidths; // if it wraps
 };
 
 } // namespace
@@ -73,12 +101,11 @@ TablePane::TablePane(std::shared_ptr<const Table> table)
         // A closing sentence takes the room that is left.
         const int last = model->columnCount() - 1;
         view->setColumnWidth(last, std::min(view->columnWidth(last), 30 * view->fontMetrics().averageCharWidth()));
-        view->horizontalHeader()->setStretchLastSection(true);
     }
-    if (model->rowCount() <= mostWrappedRows) {
-        view->setWordWrap(true);
-        view->verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    }
+    if (model->rowCount() <= mostWrappedRows)
+        view->wrapSentences();
+    view->horizontalHeader()->setStretchLastSection(endsInText);
+
     connect(view->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& index) { emit rowPicked(index.siblingAtColumn(0).data().toString()); });
     view->setContextMenuPolicy(Qt::ActionsContextMenu);
