@@ -101,7 +101,7 @@ QString grownAtStart(const Problem& problem, const Budget& budget)
 QString basisOf(const Problem& problem, const Budget& budget)
 {
     const QString rate = display(budget.schedule.growth.perYear, Quantity::Share);
-    const QString basis = problem.fitted ? tr("Projection at a forecast growth of %1 a year").arg(rate)
+    QString basis = problem.fitted ? tr("Projection at a forecast growth of %1 a year").arg(rate)
                                          : tr("Projection at a given growth of %1 a year").arg(rate);
     if (!dataIsStale(problem))
         return basis;
