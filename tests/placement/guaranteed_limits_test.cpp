@@ -129,8 +129,11 @@ private slots:
     {
         std::int64_t probes = 0;
         std::int64_t solves = 0;
-        for (std::uint64_t seed = 1; seed <= 12; ++seed) {
-            const Problem problem = randomTier(seed, 40);
+        for (std::uint64_t seed = 1; seed <= 30; ++seed) {
+            Problem problem = randomTier(seed, 60);
+            // SLOs that are close but unequal make one newcomer's rows stand in for another's.
+            for (std::size_t tenant = 0; tenant < problem.tenants.size() && seed % 2 == 0; ++tenant)
+                problem.tenants[tenant].spec.sloMs *= 1 + 0.003 * static_cast<double>(tenant * 37 % 60);
             OptimalJudge judge(problem, m_curves, {});
             Packing bins;
             for (std::size_t tenant = 0; tenant < problem.tenants.size(); ++tenant) {

@@ -58,7 +58,13 @@ private:
     struct Screen {
         Prices prices;
         double floor = 0;
-        std::optional<double> onlyForSloS; // a priced SLO that is not on the server
+        // The prices may include rows that only a refused newcomer brought. Those of a later one can stand in for them,
+        // if its SLO is looser than each on the server that the rows count.
+        std::optional<double> ownSloS;
+        double loosestCountedS = 0;
+
+        bool refuses(const Footprint& newcomer, Prices& scratch) const;
+        void add(const Footprint& tenant);
     };
     struct Notes {
         std::vector<Screen> screens;
@@ -74,6 +80,7 @@ private:
     Progress m_progress;
     LoadSolver m_solver;
     std::unordered_map<int, Notes> m_notes;
+    Prices m_scratch;
     std::int64_t m_otherSolves = 0;
 };
 

@@ -12,16 +12,14 @@ bool suitsLpSolve(Footprints tenants)
     return tenants.size() * tenants.front()->stages.size() <= 150;
 }
 
-// The priced sum of a server's rows, at the least.
-double floorOf(Footprints tenants, RowForm form, const Prices& prices)
+// What the largest requests add to the priced sum of a server's rows.
+double blockingUnder(const Prices& prices, Footprints tenants, RowForm form)
 {
-    double floor = 0;
-    for (const Footprint* tenant : tenants)
-        floor += weightOf(*tenant, prices);
+    double sum = 0;
     const double blockingS = form == RowForm::Blocking ? largestRequestsS(tenants) : 0;
     for (const Price& price : prices)
-        floor += price.share * blockingS / price.sloS;
-    return floor;
+        sum += price.share * blockingS / price.sloS;
+    return sum;
 }
 
 // Gives away the server's spare room: every limit grows until a row is full, and the loosest tenants, whose rates delay
@@ -44,6 +42,26 @@ void widen(std::vector<Limit>& limits, Footprints tenants, double load)
 
 } // namespace
 
+bool OptimalJudge::Screen::refuses(const Footprint& newcomer, Prices& scratch) const
+{
+    if (ownSloS.value_or(newcomer.sloS) == newcomer.sloS)
+        return floor + weightOf(newcomer, prices) > fullLoad;
+    if (newcomer.sloS <= loosestCountedS)
+        return false;
+    scratch = prices;
+    for (Price& price : scratch)
+        price.sloS = price.sloS == *ownSloS ? newcomer.sloS : price.sloS;
+    // The rows of a looser SLO count each burst for less, by the ratio of the two.
+    return floor * std::min(1.0, *ownSloS / newcomer.sloS) + weightOf(newcomer, scratch) > fullLoad;
+}
+
+void OptimalJudge::Screen::add(const Footprint& tenant)
+{
+    floor += weightOf(tenant, prices);
+    if (ownSloS && tenant.sloS <= *ownSloS)
+        loosestCountedS = std::max(loosestCountedS, tenant.sloS);
+}
+
 OptimalJudge::OptimalJudge(const Problem& problem, CurveCache& curves, const Progress& progress)
     : GuaranteeJudge(problem, curves, progress), m_progress(progress.silent()), m_solver(m_progress)
 {
@@ -54,8 +72,7 @@ bool OptimalJudge::admits(const Bin& bin, std::size_t tenant)
     Notes& notes = m_notes[bin.number];
     const Footprint& newcomer = footprint(bin.serverClass, tenant);
     for (auto screen = notes.screens.rbegin(); screen != notes.screens.rend(); ++screen) {
-        if (screen->onlyForSloS.value_or(newcomer.sloS) == newcomer.sloS &&
-            screen->floor + weightOf(newcomer, screen->prices) > fullLoad) {
+        if (screen->refuses(newcomer, m_scratch)) {
             std::swap(*screen, notes.screens.back());
             return false;
         }
@@ -98,7 +115,7 @@ bool OptimalJudge::fitsBeside(Notes& notes, Footprints tenants, RowForm form)
         return false;
     notes.limits = std::move(limits);
     for (Screen& screen : notes.screens)
-        screen.floor += weightOf(*tenants.back(), screen.prices);
+        screen.add(*tenants.back());
     return true;
 }
 
@@ -112,16 +129,17 @@ bool OptimalJudge::fitsSolved(Notes& notes, Footprints tenants, RowForm form)
     if (fits) {
         notes.limits = m_solver.limits();
         for (Screen& screen : notes.screens)
-            screen.floor += weightOf(newcomer, screen.prices);
+            screen.add(newcomer);
         found.floor = m_solver.floor();
     } else {
-        // A row that only the newcomer brought does not bind those who come after it.
         const Footprints present = tenants.first(tenants.size() - 1);
         const auto isOwn = [&](const Price& price) { return price.sloS == newcomer.sloS; };
         if (std::ranges::any_of(found.prices, isOwn) &&
             std::ranges::count(present, newcomer.sloS, &Footprint::sloS) == 0)
-            found.onlyForSloS = newcomer.sloS;
-        found.floor = floorOf(present, form, found.prices);
+            found.ownSloS = newcomer.sloS;
+        found.floor = blockingUnder(found.prices, present, form);
+        for (const Footprint* tenant : present)
+            found.add(*tenant);
     }
     if (notes.screens.size() == mostScreens)
         notes.screens.erase(notes.screens.begin());
