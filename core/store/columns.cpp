@@ -86,7 +86,8 @@ std::optional<Word> toWord(Real value, const ColumnHeader& header)
 template <class Real>
 void realsToWords(std::span<const Real> numbers, std::vector<Word>& words, ColumnHeader& header)
 {
-    for (header.decimals = 0; header.decimals < powersOfTen.size(); ++header.decimals) {
+    for (std::size_t decimals = 0; decimals < powersOfTen.size(); ++decimals) {
+        header.decimals = decimals;
         for (const int bits : {0, slipBits}) {
             header.slipBits = bits;
             std::size_t done = 0;
@@ -182,7 +183,7 @@ QByteArray packWords(const std::vector<Word>& words, const ColumnHeader& header)
 {
     constexpr int mostCodedBits = 40; // wider words are noise that nothing shortens
     const Differences steps = stepsOf(words);
-    const QByteArray planes = packAs(Coding::Planes, steps, header);
+    QByteArray planes = packAs(Coding::Planes, steps, header);
     if (const int bits = steps.widestBits(); bits <= 2 || bits > mostCodedBits)
         return planes;
     const qsizetype planesSize = compressChunk(planes).size();

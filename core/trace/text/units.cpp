@@ -92,7 +92,7 @@ std::optional<Unit> takeUnitWords(QStringList& words)
         last.removeIf([](const QString& word) { return word.compare("per", Qt::CaseInsensitive) == 0; });
         const QString symbol = last.join('/');
         // "Disk Mb S" is "disk_mb_s" with a capital for each word.
-        const bool caseCounts = symbol != symbol.toLower() && !(count > 1 && last.back() == "S");
+        const bool caseCounts = symbol != symbol.toLower() && (count == 1 || last.back() != "S");
         std::optional<Unit> unit = knownUnit(symbol.toStdString(), caseCounts);
         if (unit && !unit->base.empty()) {
             const bool isRate = words.size() > count && words[words.size() - count - 1] == "per";
