@@ -102,7 +102,7 @@ QString basisOf(const Problem& problem, const Budget& budget)
 {
     const QString rate = display(budget.schedule.growth.perYear, Quantity::Share);
     QString basis = problem.fitted ? tr("Projection at a forecast growth of %1 a year").arg(rate)
-                                         : tr("Projection at a given growth of %1 a year").arg(rate);
+                                   : tr("Projection at a given growth of %1 a year").arg(rate);
     if (!dataIsStale(problem))
         return basis;
     return tr("%1 since %2, which is %3 before the budget starts")
