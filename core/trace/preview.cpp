@@ -65,8 +65,8 @@ void tryFirstChunk(ImportPreview& preview, std::deque<TableFile>& files, const T
     const bool isWhole = cutter.isDone();
     batch->read({&file, chunk, isWhole}, scanner);
     batch->merge();
-    if (!batch->times.empty())
-        preview.firstTime = timeText(batch->times.front(), file.clock());
+    if (const std::optional<Nanos> time = batch->firstTime())
+        preview.firstTime = timeText(*time, file.clock());
     reader->take(*batch);
 
     ReadOptions lenient = options;

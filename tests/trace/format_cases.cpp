@@ -223,6 +223,15 @@ std::vector<ImportCase> telemetryFormats()
                  "\"# Hostname\",Interval,Timestamp,CPU,%IDLE,Remark,\nh,60,1770022800,-1.0,70,fine,\n,,,,,,\n"
                  "# hostname,interval,timestamp,runq-sz,,,\nh,60,1770022800,3,,,\n",
                  "2026-02-02 09:00:00 UTC | h: 0 cpu_idle_pct=70 run_queue=3"),
+        ofFormat("sadf with its columns moved",
+                 "timestamp,%idle,# hostname,,CPU,interval\n1770022800,10,h,,0,60\n1770022800,70,h,,-1,60\n"
+                 "1770022830,,h,,LINUX-RESTART,-1\ntimestamp,tps,# hostname,await,DEV,interval\n"
+                 "1770022800,10,h,2,sda,60\n1770022800,30,h,6,sdb,60\n"
+                 "timestamp,,# hostname,,runq-sz,interval\n1770022800,,h,,3,60\n",
+                 "2026-02-02 09:00:00 UTC | h: 0 cpu_idle_pct=70 run_queue=3 disk_iops=40 disk_wait_ms=5"),
+        ofFormat("sadf with a note among its lines",
+                 "# hostname;interval;timestamp;runq-sz\nh;60;1770022800;3\n# patched\nh;60;1770022860;4\n",
+                 "2026-02-02 09:00:00 UTC | h: 0 run_queue=3, 60 run_queue=4"),
         {"sadf on one line", "# hostname;interval;timestamp;CPU;%idle[...];runq-sz\nh;60;1770022800;-1;70;3\n",
          "error: without -h"},
         {"sadf of one processor", "# hostname;interval;timestamp;CPU;%idle\nh;60;1770022800;0;70\n",

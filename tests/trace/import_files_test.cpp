@@ -239,6 +239,18 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(Cancelled, previewImport(scratch.write("t", twoRequests), {}, cancelled));
     }
 
+    void aPreviewTellsTheFirstTime()
+    {
+        const Scratch scratch;
+        const auto firstTime = [&](const QByteArray& text) {
+            return previewImport(scratch.write("t", text), {.zone = "Europe/Berlin"}).firstTime;
+        };
+        QCOMPARE(firstTime("time_s,size,op\n7,10,R\n5,20,W\n"), "7 s");
+        QCOMPARE(firstTime("time,size,op\n1770022800,10,\"R\"\n"), "2026-02-02 09:00:00 UTC");
+        QCOMPARE(firstTime("time,size,op\n2026-02-02 10:00:00,10,R\n"), "2026-02-02 09:00:00 UTC");
+        QCOMPARE(firstTime("time_s,cpu\n60,1\n120,2\n"), "60 s");
+    }
+
     void limitsAreRefusedByName()
     {
         const QByteArray longLine((16 << 20) + 1, '1');

@@ -37,7 +37,7 @@ struct SadfLine {
 struct HostSample {
     std::string host;
     std::string time;
-    std::map<std::string, SadfLine> sections; // those without devices, by their first column's name
+    std::map<std::string, SadfLine> sections; // those without devices, by the name of a telling column
     std::map<std::string, SadfLine> disks;
     std::map<std::string, SadfLine> links;
 };
@@ -121,18 +121,19 @@ public:
         // A spreadsheet fills every line up to the longest.
         while (cells.size() > m_header.size() && isEmptyCell(cells.back()))
             cells = cells.first(cells.size() - 1);
-        if (!cells.empty() && trimmed(cells[0]).starts_with('#')) {
+        if (std::ranges::any_of(cells, isHostHeading)) {
             readHeader(cells);
             return {};
         }
-        const bool isEvent = cells.size() > 1 && isMinusOne(cells[1]); // a restart or a comment
+        const bool isEvent = (cells.size() > m_interval && isMinusOne(cells[m_interval])) || // such as a restart
+                             (!cells.empty() && trimmed(cells[0]).starts_with('#'));
         if (!m_isUsed || isEvent || (!cells.empty() && allEmpty(cells)))
             return {};
         if (cells.size() != m_header.size())
             return tr("it does not have the cells that the header of its section names");
-        const std::string& kind = m_header[3];
-        const Text device = trimmed(cells[3]);
-        if ((kind == "cpu" && !isMinusOne(cells[3]) && device != "all") || (kind == "iface" && device == "lo"))
+        const std::string& kind = m_header[m_kind];
+        const Text device = trimmed(cells[m_kind]);
+        if ((kind == "cpu" && !isMinusOne(cells[m_kind]) && device != "all") || (kind == "iface" && device == "lo"))
             return {};
         SadfLine line;
         for (const std::size_t i : m_usedColumns) {
@@ -181,32 +182,49 @@ public:
 private:
     bool isMinusOne(Text cell) { return m_reader.quantity(cell, Unit()).value == -1; }
 
+    static bool isHostHeading(Text cell)
+    {
+        return trimmed(cell).starts_with('#') && lowered(trimmed(cell)) == "# hostname";
+    }
+
+    // The first column with one of these names; past the last if there is none.
+    std::size_t columnNamed(Text names) const
+    {
+        return std::ranges::find_if(m_header, [&](const std::string& name) { return isOneOf(name, names); }) -
+               m_header.begin();
+    }
+
+    // Columns go by their names, as a spreadsheet may have moved them.
     void readHeader(Cells cells)
     {
         m_header.clear();
         m_usedColumns.clear();
-        m_isUsed = false;
         for (const Text cell : cells) {
             const std::string name = lowered(trimmed(cell));
-            const bool isTelling = isOneOf(name, tellingColumns);
-            m_isUsed = m_isUsed || (isTelling && m_header.size() >= 3);
-            if (isTelling || isOneOf(name, furtherColumns))
+            if (isOneOf(name, tellingColumns) || isOneOf(name, furtherColumns))
                 m_usedColumns.push_back(m_header.size());
             m_header.push_back(name);
         }
         while (m_header.back().empty())
             m_header.pop_back();
+        m_host = std::ranges::find_if(cells, isHostHeading) - cells.begin();
+        m_interval = columnNamed("interval");
+        m_time = columnNamed("timestamp");
+        m_kind = columnNamed("cpu dev iface");
+        if (m_kind == m_header.size())
+            m_kind = columnNamed(tellingColumns);
+        m_isUsed = std::max(m_time, columnNamed(tellingColumns)) < m_header.size();
     }
 
     // A line that a time has already belongs to that time's next coming, as in the hour of a clock change.
     void place(Cells cells, std::map<std::string, SadfLine> HostSample::* group, const std::string& name, SadfLine line)
     {
-        std::vector<std::size_t>& comings = m_comings[std::string(cells[0]).append(";").append(cells[2])];
+        std::vector<std::size_t>& comings = m_comings[std::string(cells[m_host]).append(";").append(cells[m_time])];
         auto coming =
             std::ranges::partition_point(comings, [&](std::size_t i) { return (m_samples[i].*group).contains(name); });
         if (coming == comings.end()) {
             coming = comings.insert(comings.end(), m_samples.size());
-            m_samples.push_back({.host = std::string(cells[0]), .time = std::string(cells[2])});
+            m_samples.push_back({.host = std::string(cells[m_host]), .time = std::string(cells[m_time])});
         }
         (m_samples[*coming].*group)[name] = std::move(line);
     }
@@ -215,6 +233,10 @@ private:
     CellReader m_reader{{}, m_line};
     std::vector<std::string> m_header;
     std::vector<std::size_t> m_usedColumns;
+    std::size_t m_host = 0; // columns of the section
+    std::size_t m_interval = 0;
+    std::size_t m_time = 0;
+    std::size_t m_kind = 0; // of its devices, or else one that tells it from other sections
     bool m_isUsed = false;
     std::vector<HostSample> m_samples;
     std::map<std::string, std::vector<std::size_t>> m_comings;
@@ -223,8 +245,9 @@ private:
 // The first header in the start of a text. It captures the separator, which a spreadsheet may have changed.
 QRegularExpressionMatch firstSadfHeader(Text head)
 {
+    static const QString hasCell = R"((?=(?:.*[;,\t])?[ "]*%1[ "]*(?:[;,\t\r]|$)))";
     static const QRegularExpression header(
-        R"(^[ "]*# hostname[ "]*([;,\t])[ "]*interval[ "]*\1[ "]*timestamp[ "]*\1.*)",
+        '^' + hasCell.arg("# hostname") + hasCell.arg("interval") + hasCell.arg("timestamp") + R"(.*?([;,\t]).*)",
         QRegularExpression::CaseInsensitiveOption | QRegularExpression::MultilineOption);
     return header.match(toQString(head.substr(0, sadfHeadBytes)));
 }

@@ -84,6 +84,7 @@ void Batch::read(const Chunk& chunk, RowScanner& scanner)
             m_tally.lines = scanner.linesDone();
         }
         m_recordCount = times.size();
+        m_firstTime = times.empty() ? std::nullopt : std::optional(times.front());
         if (m_localRecords.empty())
             condense();
     } catch (const LineRefusal&) {

@@ -39,7 +39,10 @@ public:
     std::int64_t fileLine(std::int64_t line) const { return m_linesBefore + line; }
     std::uint32_t fileMember(std::uint32_t member) const { return m_fileMembers[member]; }
 
-    // One for each record. A member is a number in this batch's own table of names.
+    // Of its first record. Valid after merge().
+    std::optional<Nanos> firstTime() const { return times.empty() ? m_firstTime : times.front(); }
+
+    // One for each record, until condense(). A member is a number in this batch's own table of names.
     std::vector<Nanos> times;
     std::vector<std::uint32_t> members;
 
@@ -126,6 +129,7 @@ private:
     NameTable m_names; // kept from chunk to chunk of a file, as are their numbers in the file
     std::vector<std::uint32_t> m_fileMembers;
     std::size_t m_recordCount = 0;
+    std::optional<Nanos> m_firstTime; // as it was read
     std::vector<std::uint32_t> m_localRecords;
     std::string m_joined;
     Tally m_tally;
