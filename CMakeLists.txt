@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Headroom VERSION 1.0.0 LANGUAGES CXX DESCRIPTION "Capacity planning from recorded traces")
+project(Headroom VERSION 1.1.0 LANGUAGES CXX DESCRIPTION "Capacity planning from recorded traces")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

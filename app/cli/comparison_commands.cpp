@@ -27,19 +27,32 @@ std::vector<Inquiry> inquiriesOf(const Call& call)
     return inquiries;
 }
 
-StudyList chosenStudies(const Call& call, const StudyList& byDefault)
+template <class Items>
+QStringList keysOf(const Items& items)
 {
-    QStringList known;
-    for (const Study& study : studies())
-        known << study.key;
-    QStringList keys = listOption(call, "study");
+    QStringList keys;
+    for (const auto& item : items)
+        keys << item.key;
+    return keys;
+}
+
+// The keys that an option lists, each once.
+QStringList chosenKeys(const Call& call, const QString& option, const QStringList& known)
+{
+    QStringList keys = listOption(call, option);
     keys.removeDuplicates();
-    StudyList chosen;
     for (const QString& key : keys) {
         if (!known.contains(key))
-            throw UsageError(tr("--study takes one of %1, not \"%2\".").arg(known.join(", "), key));
-        chosen.push_back(findStudy(key));
+            throw UsageError(tr("--%1 takes one of %2, not \"%3\".").arg(option, known.join(", "), key));
     }
+    return keys;
+}
+
+StudyList chosenStudies(const Call& call, const StudyList& byDefault)
+{
+    StudyList chosen;
+    for (const QString& key : chosenKeys(call, "study", keysOf(studies())))
+        chosen.push_back(findStudy(key));
     return chosen.empty() ? byDefault : chosen;
 }
 
@@ -81,7 +94,8 @@ Report runReport(const Call& call)
     if (paper != "a4" && paper != "letter")
         throw UsageError(tr("--paper takes a4 or letter."));
     requireReplaceable(call, "pdf", tr("a PDF"), [](QFile& file) { return file.read(4) == "%PDF"; });
-    const QStringList parts = options.isSet("sections") ? listOption(call, "sections") : defaultDossierParts();
+    const QStringList parts =
+        options.isSet("sections") ? chosenKeys(call, "sections", keysOf(dossierParts())) : defaultDossierParts();
     const StudyList wanted = studiesFor(parts);
 
     CurveCache curves;
@@ -113,9 +127,7 @@ std::vector<Command> comparisonCommands()
     const QCommandLineOption vary(
         "vary", tr("A field and its values, as a list or as a range such as 100..500:5. May be given twice."),
         "KEY=V,V,...");
-    QStringList parts;
-    for (const DossierPart& part : dossierParts())
-        parts << part.key;
+    const QStringList parts = keysOf(dossierParts());
     const Options printing{{"pdf", tr("Write the report to this file."), "FILE"},
                            {"paper", tr("The paper size; by default, a4."), "a4|letter", "a4"},
                            {"sections", tr("What follows page 1, of: %1.").arg(parts.join(", ")), "KEY,..."}};

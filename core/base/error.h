@@ -9,7 +9,8 @@ namespace headroom {
 // A failure that the user can act on. The message is a sentence that names the file and line, or the field.
 class Error : public std::runtime_error {
 public:
-    explicit Error(const QString& message) : std::runtime_error(message.toStdString()) {}
+    // A null character from the user's text would end the message.
+    explicit Error(QString message) : std::runtime_error(message.replace(QChar::Null, QChar(0x2400)).toStdString()) {}
     QString message() const { return QString::fromUtf8(what()); }
 };
 

@@ -95,12 +95,6 @@ QStringList defaultDossierParts()
 
 StudyList studiesFor(const QStringList& parts)
 {
-    QStringList known;
-    for (const DossierPart& part : dossierParts())
-        known << part.key;
-    for (const QString& part : parts)
-        if (!known.contains(part))
-            throw Error(tr("A report has no section \"%1\". It has: %2.").arg(part, known.join(", ")));
     const StudyList main = mainStudies();
     StudyList wanted;
     for (const Study& study : studies())

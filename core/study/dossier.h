@@ -30,7 +30,7 @@ struct DossierPart {
 std::vector<DossierPart> dossierParts();
 QStringList defaultDossierParts();
 
-// The studies that the summary and these parts take. Throws an Error for an unknown part.
+// The studies that the summary and these parts take.
 StudyList studiesFor(const QStringList& parts);
 
 // The findings are of studiesFor(parts), or more. Throws an Error if they hold no answer.

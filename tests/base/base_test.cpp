@@ -81,6 +81,11 @@ private slots:
         QVERIFY(test::errorOf([&] { writeFile(scratch.path("missing/out.csv"), "x"); }).contains("missing/out.csv"));
     }
 
+    void aMessageOutlastsANullCharacter()
+    {
+        QVERIFY(Error(QString("a") + QChar::Null + " is unknown").message().endsWith("unknown"));
+    }
+
     void namesStayApart() { QCOMPARE(unusedName("db", {"db", "db 2"}), "db 3"); }
 };
 

@@ -64,6 +64,7 @@ private slots:
                                        {"place", m_tier, "--threads", "0"},
                                        {"inspect", m_tier, "--kind", "logs"},
                                        {"--json", "place", m_tier},
+                                       {"report", m_tier, "--sections", "weather"},
                                        {"place", m_tier, "--scenario", "other"},
                                        {"place", m_tier, "--apply", "pin"}};
         for (const QStringList& call : calls) {

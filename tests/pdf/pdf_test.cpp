@@ -84,6 +84,17 @@ class PdfTest : public QObject {
     QString m_fleet = writeGrowingFleet(m_scratch);
 
 private slots:
+    void settingsAreNamedByTheirLabels()
+    {
+        Dossier dossier = dossierWith(longTable(1, 1));
+        dossier.summary.risks = {"Raise workloads[0].slo_ms."};
+        dossier.chapters[0].report =
+            std::make_shared<const Report>(Report{.title = "Chapter", .notices = dossier.summary.risks});
+        const pdf::Document document = pdf::layOut(dossier, QPageSize::A4);
+        QVERIFY(textOf(document.pages.front()).contains("Raise Workloads › row 1 › SLO."));
+        QVERIFY(textOf(document.pages.back()).contains("Raise Workloads › row 1 › SLO."));
+    }
+
     void theSampleIsNeitherClippedNorOverlapping()
     {
         const Dossier dossier =

@@ -1,10 +1,10 @@
 // What holds for every page and tab. With HEADROOM_PICTURES set to a folder, a picture of each is saved there.
 
 #include "app/window/page_stack.h"
+#include "core/scenario/field_labels.h"
 #include "tests/support/small_tier.h"
 #include "tests/window/driver.h"
 #include "views/charts/theme.h"
-#include "views/editors/field_text.h"
 #include "views/editors/style.h"
 #include "views/pages/report/table_pane.h"
 

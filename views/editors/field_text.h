@@ -19,8 +19,4 @@ bool isPicked(const Field& field);
 // offered.
 QStringList choicesOf(const Field& field, const QString& path, const Workspace& workspace);
 
-// A study names a field by its path, such as "budget.start", which the window does not show. This puts labels in their
-// place.
-QString withLabelsForPaths(const QString& text);
-
 } // namespace headroom

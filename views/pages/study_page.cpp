@@ -1,10 +1,10 @@
 #include "views/pages/study_page.h"
 
 #include "core/report/writers.h"
+#include "core/scenario/field_labels.h"
 #include "core/scenario/scenario_json.h"
 #include "views/charts/save_as.h"
 #include "views/editors/field_form.h"
-#include "views/editors/field_text.h"
 #include "views/editors/record_table.h"
 #include "views/editors/widgets.h"
 #include "views/pages/page_header.h"

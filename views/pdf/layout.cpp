@@ -1,6 +1,7 @@
 #include "views/pdf/layout.h"
 
 #include "core/base/version.h"
+#include "core/scenario/field_labels.h"
 #include "views/charts/theme.h"
 #include "views/pdf/table_blocks.h"
 
@@ -116,7 +117,7 @@ void placeList(PageFlow& flow, const QString& title, QStringList items, const QC
         items = items.first(mostItems) << tr("There are %1 more.").arg(more);
     flow.hold(paragraph(title, boldType(), flow.width()), blockGap);
     for (const QString& item : items)
-        flow.place(bullets({item}, color, flow.width()), 3);
+        flow.place(bullets({withLabelsForPaths(item)}, color, flow.width()), 3);
 }
 
 void placeChapter(PageFlow& flow, const Chapter& chapter)
@@ -129,7 +130,7 @@ void placeChapter(PageFlow& flow, const Chapter& chapter)
     Block head = paragraph(report.title, {19, true, printTheme().accent}, width, 2);
     head.append(rule(width, printTheme().accent, 1.2), 3);
     head.append(paragraph(report.headline, boldType(12), width, 6), 9);
-    head.append(paragraph(report.basis, mutedType(), width, 8), 2);
+    head.append(paragraph(withLabelsForPaths(report.basis), mutedType(), width, 8), 2);
     head.append(figureCards(report.figures, width), blockGap);
     flow.place(head, 2.5 * blockGap);
     placeList(flow, tr("Risks"), report.risks, printTheme().alarm);
@@ -140,7 +141,7 @@ void placeChapter(PageFlow& flow, const Chapter& chapter)
             section.gallery.items.empty() && std::ranges::none_of(section.tables, hasRows))
             continue;
         flow.hold(paragraph(section.title, boldType(14), width, 2), 0);
-        flow.hold(paragraph(section.text, mutedType(), width, 12), 2);
+        flow.hold(paragraph(withLabelsForPaths(section.text), mutedType(), width, 12), 2);
         flow.place(figureCards(section.figures, width));
         placeCharts(flow, section.charts);
         placeGallery(flow, section.gallery);

@@ -1,3 +1,4 @@
+#include "core/scenario/field_labels.h"
 #include "views/charts/theme.h"
 #include "views/pdf/layout.h"
 #include "views/pdf/table_blocks.h"
@@ -60,7 +61,9 @@ Block summaryWithin(const Dossier& dossier, const Allowance& allowance, double w
         page.append(briefTable(table, allowance, width), partGap);
     if (!summary.risks.isEmpty()) {
         page.append(paragraph(tr("Main risks"), boldType(), width), partGap);
-        page.append(bullets(summary.risks.mid(0, allowance.risks), printTheme().alarm, width, allowance.lines), 3);
+        QStringList risks = summary.risks.mid(0, allowance.risks);
+        std::ranges::transform(risks, risks.begin(), withLabelsForPaths);
+        page.append(bullets(risks, printTheme().alarm, width, allowance.lines), 3);
     }
     return page;
 }

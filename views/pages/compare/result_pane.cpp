@@ -1,6 +1,6 @@
 #include "views/pages/compare/result_pane.h"
 
-#include "views/editors/field_text.h"
+#include "core/scenario/field_labels.h"
 #include "views/editors/widgets.h"
 #include "views/pages/report/export_tables.h"
 #include "views/pages/report/report_view.h"

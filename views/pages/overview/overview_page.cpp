@@ -1,7 +1,7 @@
 #include "views/pages/overview/overview_page.h"
 
+#include "core/scenario/field_labels.h"
 #include "core/study/overview.h"
-#include "views/editors/field_text.h"
 #include "views/pages/empty_state.h"
 #include "views/pages/overview/current_findings.h"
 #include "views/pages/page_header.h"

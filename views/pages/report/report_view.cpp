@@ -1,6 +1,6 @@
 #include "views/pages/report/report_view.h"
 
-#include "views/editors/field_text.h"
+#include "core/scenario/field_labels.h"
 #include "views/pages/report/chart_grid.h"
 #include "views/pages/report/figure_cards.h"
 #include "views/pages/report/table_pane.h"
