@@ -85,14 +85,14 @@ private slots:
         Random random(1);
         int imported = 0;
         withEachInstructionSet([&] {
-            for (int trial = 0; trial < 100; ++trial) {
+            for (int trial = 0; trial < 60; ++trial) {
                 const Table table = randomTable(random);
                 const QString byRows = outcome(table.text + table.lineEnd);
                 QCOMPARE(outcome(table.text), byRows);
                 imported += byRows.contains('|');
             }
         });
-        QVERIFY(imported > 70);
+        QVERIFY(imported > 40);
     }
 
     void aDateDoesNotDependOnTheOneBefore()

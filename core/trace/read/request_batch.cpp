@@ -2,8 +2,8 @@
 
 #include "core/trace/text/digit_columns.h"
 
+#include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <numeric>
 
 namespace headroom::reading {
@@ -167,7 +167,7 @@ void RequestBatch::condense()
     m_grouped.resize(std::max(m_grouped.size(), time.size()));
     PackedRequest* const grouped = m_grouped.data();
     // In order, which fills the cache faster than scattered writes do.
-    std::memset(static_cast<void*>(grouped), 0, time.size() * sizeof(PackedRequest));
+    std::ranges::fill(std::as_writable_bytes(std::span(grouped, time.size())), std::byte());
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < time.size(); ++i)
         grouped[ends[member[i]]++] = {time[i], sizeAndOp[i]};
