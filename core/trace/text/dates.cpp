@@ -94,8 +94,6 @@ private:
     const char* m_end;
 };
 
-} // namespace
-
 // The pieces of a date, gathered in whatever order they are written.
 struct DateParts {
     bool gather(Text text)
@@ -205,8 +203,6 @@ struct DateParts {
     std::optional<std::int64_t> offsetMinutes;
 };
 
-namespace {
-
 std::optional<Moment> momentOn(const DateParts& parts, DigitRun year, std::int64_t month, std::int64_t day)
 {
     namespace chrono = std::chrono;
@@ -224,6 +220,40 @@ std::optional<Moment> momentOn(const DateParts& parts, DigitRun year, std::int64
                   .isLocal = !parts.offsetMinutes};
 }
 
+// Tells the reader what the date shows of how the file writes them.
+std::optional<Moment> momentOf(const DateParts& parts, Text cell, std::optional<DateOrder> order, std::int64_t line,
+                               DateReader& reader)
+{
+    const auto& [first, second, third] = parts.numbers;
+    const bool yearLeads = first.digits == 4;
+    if (parts.month != 0) {
+        if (parts.count == 1 && yearLeads && !parts.hasClock)
+            return momentOn(parts, first, parts.month, 1);
+        if (parts.count != 2)
+            return std::nullopt;
+        reader.sawShortYear = reader.sawShortYear || (!yearLeads && second.digits != 4);
+        return momentOn(parts, yearLeads ? first : second, parts.month, yearLeads ? second.value : first.value);
+    }
+    if (yearLeads && (parts.count == 3 || (parts.count == 2 && cell.size() == 7 && cell[4] == '-')))
+        return momentOn(parts, first, second.value, parts.count == 3 ? third.value : 1);
+    if (parts.count != 3)
+        return std::nullopt;
+
+    const auto dayFirst = momentOn(parts, third, second.value, first.value);
+    const auto monthFirst = momentOn(parts, third, first.value, second.value);
+    reader.sawShortYear = reader.sawShortYear || ((dayFirst || monthFirst) && third.digits != 4);
+    // No country writes the month first with dots.
+    if (dayFirst && (!monthFirst || parts.hasDots))
+        reader.clues.see(DateOrder::DayFirst);
+    else if (monthFirst && !dayFirst)
+        reader.clues.see(DateOrder::MonthFirst);
+    else if (dayFirst && first.value != second.value)
+        reader.clues.doubt(cell, line);
+    if (order)
+        return order == DateOrder::DayFirst ? dayFirst : monthFirst;
+    return dayFirst ? dayFirst : monthFirst;
+}
+
 } // namespace
 
 std::optional<Moment> DateReader::read(Text cell)
@@ -234,7 +264,8 @@ std::optional<Moment> DateReader::read(Text cell)
     if (const std::optional<Moment> moment = readInLastMinute(cell))
         return moment;
     DateParts parts;
-    const std::optional<Moment> moment = parts.gather(cell) ? momentOf(parts, cell) : std::nullopt;
+    const std::optional<Moment> moment =
+        parts.gather(cell) ? momentOf(parts, cell, m_order, *m_line, *this) : std::nullopt;
     if (moment && !parts.fromSeconds.empty() && parts.hour < 24) {
         m_lastMinute.before = cell.substr(0, cell.size() - parts.fromSeconds.size());
         m_lastMinute.after = parts.afterSeconds;
@@ -254,38 +285,6 @@ std::optional<Moment> DateReader::readInLastMinute(Text cell) const
     if (second.digits == 0 || second.value > 59 || cursor.rest() != after)
         return std::nullopt;
     return Moment{start.time + second.value * nanosPerSecond + fraction, start.isLocal};
-}
-
-std::optional<Moment> DateReader::momentOf(const DateParts& parts, Text cell)
-{
-    const auto& [first, second, third] = parts.numbers;
-    const bool yearLeads = first.digits == 4;
-    if (parts.month != 0) {
-        if (parts.count == 1 && yearLeads && !parts.hasClock)
-            return momentOn(parts, first, parts.month, 1);
-        if (parts.count != 2)
-            return std::nullopt;
-        sawShortYear = sawShortYear || (!yearLeads && second.digits != 4);
-        return momentOn(parts, yearLeads ? first : second, parts.month, yearLeads ? second.value : first.value);
-    }
-    if (yearLeads && (parts.count == 3 || (parts.count == 2 && cell.size() == 7 && cell[4] == '-')))
-        return momentOn(parts, first, second.value, parts.count == 3 ? third.value : 1);
-    if (parts.count != 3)
-        return std::nullopt;
-
-    const auto dayFirst = momentOn(parts, third, second.value, first.value);
-    const auto monthFirst = momentOn(parts, third, first.value, second.value);
-    sawShortYear = sawShortYear || ((dayFirst || monthFirst) && third.digits != 4);
-    // No country writes the month first with dots.
-    if (dayFirst && (!monthFirst || parts.hasDots))
-        clues.see(DateOrder::DayFirst);
-    else if (monthFirst && !dayFirst)
-        clues.see(DateOrder::MonthFirst);
-    else if (dayFirst && first.value != second.value)
-        clues.doubt(cell, *m_line);
-    if (m_order)
-        return m_order == DateOrder::DayFirst ? dayFirst : monthFirst;
-    return dayFirst ? dayFirst : monthFirst;
 }
 
 std::optional<Nanos> readElapsed(Text cell)

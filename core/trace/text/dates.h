@@ -15,8 +15,6 @@ struct Moment {
     bool isLocal = false; // a date that names no zone, counted as if it were UTC
 };
 
-struct DateParts;
-
 // Reads the dates of one file, and gathers what they tell about the order of day and month.
 class DateReader {
 public:
@@ -38,7 +36,6 @@ private:
     };
 
     std::optional<Moment> readInLastMinute(Text cell) const;
-    std::optional<Moment> momentOf(const DateParts& parts, Text cell);
 
     Minute m_lastMinute;
     std::optional<DateOrder> m_order;
