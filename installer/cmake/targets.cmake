@@ -13,6 +13,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     # g++ 12 raises these inside its own standard library.
     target_compile_options(headroom_options INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
+    # This takes the sources of a unity build for headers.
+    target_compile_options(headroom_options INTERFACE -Wno-subobject-linkage)
+endif()
 
 set(HEADROOM_CORE_HEADERS
     <algorithm> <array> <cmath> <functional> <map> <memory> <mutex> <numeric> <optional> <random> <ranges> <span>
