@@ -23,5 +23,5 @@ headroom_library(store USES scenario report LINKS Qt6::Sql PkgConfig::zstd)
 
 # These include themselves once for each instruction set.
 set_source_files_properties(trace/text/marks.cpp trace/text/digit_columns.cpp curve/run_ends.cpp curve/run_replay.cpp
-    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS HWY_DISABLED_TARGETS=HWY_SSE4)
 set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS HEADROOM_VERSION="${PROJECT_VERSION}")

@@ -6,7 +6,6 @@
 
 // Highway includes this file again for each instruction set, and picks among the results at run time. All give the same
 // result, bit for bit.
-#define HWY_DISABLED_TARGETS HWY_SSE4
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/curve/run_replay.cpp"
 #include <hwy/foreach_target.h>

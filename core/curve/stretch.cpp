@@ -3,7 +3,6 @@
 #include "core/curve/run.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 // Requests are taken a run at a time. Windows that reach back into earlier runs come from joining hulls. Of those
@@ -37,8 +36,8 @@ std::vector<Edge> bucketsOf(const Hull& hull, double work, const Hull& tried)
     return buckets;
 }
 
-// Drops the buckets that the run surely fits. The peak level is convex in the rate, so
-// a replay at a few of the rates bounds it at all the others.
+// Drops the buckets that the run surely fits. The peak level is convex in the rate, so a replay at a few of the rates
+// bounds it at all the others.
 std::vector<Edge> doubtful(std::vector<Edge> buckets, const Run& run)
 {
     std::ranges::sort(buckets, std::greater(), &Edge::perNano);

@@ -100,8 +100,10 @@ void Batch::read(const Chunk& chunk, RowScanner& scanner)
 bool Batch::readAsGrid()
 {
     const Layout& layout = m_file->layout;
+    if (!m_isTimePlain || layout.format->useOf)
+        return false;
     const std::optional<Grid> grid = m_scanner->grid(layout.columns.size());
-    if (!grid || !m_isTimePlain || layout.format->useOf)
+    if (!grid)
         return false;
     if (!readColumns(*grid)) {
         forgetRecords();

@@ -9,7 +9,6 @@
 
 // Highway compiles this file again for each instruction set, and picks among the results at run time. The loops over
 // whole blocks are those that the compiler turns into vector instructions.
-#define HWY_DISABLED_TARGETS HWY_SSE4
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/trace/text/digit_columns.cpp"
 #include <hwy/foreach_target.h>

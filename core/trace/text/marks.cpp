@@ -1,7 +1,6 @@
 #include "core/trace/text/marks.h"
 
 // Highway includes this file again for each instruction set, and picks among the results at run time.
-#define HWY_DISABLED_TARGETS HWY_SSE4
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/trace/text/marks.cpp"
 #include <hwy/foreach_target.h>
