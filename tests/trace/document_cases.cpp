@@ -2,6 +2,8 @@
 
 #include "tests/trace/cases.h"
 
+#include <QDateTime>
+
 namespace headroom::test {
 namespace {
 
@@ -39,6 +41,17 @@ std::vector<ImportCase> sarReports()
         ofFormat("sar for people",
                  banner("2026-02-02") + "09:00:00 tps rkB/s wkB/s %util DEV\n09:10:00 5.00 1.0M 976.0k 2.5% sda\n",
                  "2026-02-02 09:10:00 UTC | h: 0 disk_mb_s=2.048 disk_iops=5 disk_busy_pct=2.5"),
+        ofFormat("sar that counts bytes",
+                 banner("2026-02-02") +
+                     "09:00:00 IFACE rxpck/s rxbyt/s txbyt/s\n09:10:00 eth0 9.00 1500000.00 500000.00\n",
+                 "2026-02-02 09:10:00 UTC | h: 0 net_mb_s=2 net_rx_mb_s=1.5 net_tx_mb_s=0.5"),
+        ofFormat("sar with a bond, a VLAN and a bridge",
+                 banner("2026-02-02") +
+                     "09:00:00 IFACE rxbyt/s txbyt/s\n09:10:00 eth0 2000000 0\n09:10:00 eth1 0 1000000\n"
+                     "09:10:00 bond0 2000000 1000000\n09:10:00 bond0.7 2000000 0\n09:10:00 br0 2000000 0\n"
+                     "09:20:00 bond0 4000000 0\n09:20:00 eth2 0 0\n09:30:00 br0 5000000 0\n",
+                 "2026-02-02 09:10:00 UTC | h: 0 net_mb_s=3 net_rx_mb_s=2 net_tx_mb_s=1, 600 net_mb_s=4 net_rx_mb_s=4 "
+                 "net_tx_mb_s=0, 1200 net_mb_s=5 net_rx_mb_s=5 net_tx_mb_s=0"),
         {"sar cut short", banner("2026-02-02") + "09:00:00 " + cpu + "09:10:00 all 1.0",
          "error: line 4: it does not have the cells"},
         {"sadf's default layout", "h\t600\t2026-02-02 09:10:00 UTC\tall\t%user\t1.00\n", "error: Use sadf -d"},
@@ -66,8 +79,6 @@ std::vector<ImportCase> hostRecordings()
                                      "\"time\",\"usr\",\"idl\",\"read\",\"writ\",\"dsk/sda:read\",\"dsk/sda:writ\"\n"
                                      "31-12 23:59:55,1,99,5,5,5,5\n01-01 00:00:00,2.500,97.500,2000000,1000,7,7\n";
     const QString afterBoot = "2026-12-31 23:59:55 UTC | h: 0 cpu_idle_pct=nan disk_mb_s=nan, 5 cpu_idle_pct=97.5 ";
-    const QByteArray vmstat =
-        "procs -----memory----- ---io--- ---cpu--- -----timestamp-----\n r  b swpd free bi bo us id wa";
     return {
         ofFormat("nmon", facts + times + figures, start + node),
         ofFormat("nmon with a late fact", facts + times + "AAA,steal,1\n" + figures, start + node),
@@ -86,12 +97,34 @@ std::vector<ImportCase> hostRecordings()
                  "since the host started"),
         {"dstat without times",
          "\"Dstat 0.7.4 CSV output\"\n" + title + "\"total cpu usage\",\n\"usr\",\"idl\"\n1,99\n", "error: dstat -t"},
-        ofFormat("vmstat",
-                 vmstat + " UTC\n 3 0 0 9 7 7 50 50 0 2026-02-02 09:00:00\n" + vmstat +
-                     " UTC\n 1 0 0 9 600 400 9 90 1 2026-02-02 09:00:05\n",
-                 "2026-02-02 09:00:00 UTC | t: 0 cpu_idle_pct=nan run_queue=3 disk_mb_s=nan, 5 cpu_idle_pct=90 "
-                 "run_queue=1 disk_mb_s=1.024",
-                 "since the host started"),
+    };
+}
+
+std::vector<ImportCase> vmstatRuns()
+{
+    const QByteArray vmstat =
+        "procs -----memory----- ---io--- ---cpu--- -----timestamp-----\n r  b swpd free bi bo us id wa";
+    const QByteArray header = vmstat + " UTC\n";
+    // Two pages of lines a minute apart, with `pauseMin` more between them.
+    const auto pages = [&](const char* name, int firstLines, int pauseMin, bool isOneRun) {
+        QByteArray text;
+        QStringList samples;
+        for (int line = 0; line < firstLines + 2; ++line) {
+            const bool startsPage = line == 0 || line == firstLines;
+            const int seconds = 60 * (line < firstLines ? line : line + pauseMin);
+            const QDateTime time(QDate(2026, 2, 2), QTime(23, 39), Qt::UTC);
+            text += (startsPage ? header : "") + " 1 0 0 9 600 400 9 90 1 " +
+                    time.addSecs(seconds).toString(u"yyyy-MM-dd HH:mm:ss\n").toUtf8();
+            const bool isSinceBoot = line == 0 || (startsPage && !isOneRun);
+            samples << QString::number(seconds) + (isSinceBoot ? " cpu_idle_pct=nan run_queue=1 disk_mb_s=nan"
+                                                               : " cpu_idle_pct=90 run_queue=1 disk_mb_s=1.024");
+        }
+        return ofFormat(name, text, "2026-02-02 23:39:00 UTC | t: " + samples.join(", "), "since the host started");
+    };
+    return {
+        pages("vmstat that repeats its header at midnight", 21, 0, true),
+        pages("vmstat appended at the same pace", 4, 0, false),
+        pages("vmstat appended after a full page", 21, 5, false),
         {"vmstat of disks", "disk- ---reads--- ---timestamp---\n total UTC\nsda 5 2026-02-02 09:00:00\n",
          "error: without -d"},
         {"vmstat without times", vmstat + "\n 3 0 0 9 7 7 50 50 0\n", "error: vmstat -t"},
@@ -157,6 +190,10 @@ std::vector<ImportCase> jsonReplies()
                  R"([{"datapoints":[[1.234,1770022800],[null,1770022860]],"target":"web","tags":{"name":"x.web"}},)"
                  R"({"target":"web","datapoints":[[2,1770022800]]}])",
                  start + "web: 0 1.234 | web 2: 0 2", "1 value is empty"),
+        ofFormat("graphite with one alias for two paths",
+                 R"([{"target":"web","tags":{"name":"x.web.cpu"},"datapoints":[[1,1770022800]]},)"
+                 R"({"target":"web","tags":{"name":"x.web.mem"},"datapoints":[[2,1770022800]]}])",
+                 "error: both cpu and mem"),
         ofFormat("graphite of two periods",
                  R"([{"target":"web","datapoints":[[1,1770022800]]}] [{"target":"web","datapoints":[[2,1770022860]]}])",
                  start + "web: 0 1, 60 2"),
@@ -216,7 +253,7 @@ std::vector<ImportCase> foreignFiles()
 std::vector<ImportCase> documentCases()
 {
     std::vector<ImportCase> cases;
-    for (const auto group : {sarReports, hostRecordings, appendedLogs, jsonReplies, foreignFiles})
+    for (const auto group : {sarReports, hostRecordings, vmstatRuns, appendedLogs, jsonReplies, foreignFiles})
         std::ranges::copy(group(), std::back_inserter(cases));
     return cases;
 }

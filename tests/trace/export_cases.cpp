@@ -46,6 +46,11 @@ std::vector<ImportCase> monitoringExports()
             "not used: IntervalSecs"),
         ofFormat("kubectl-top", "time NAME CPU(cores) MEMORY(bytes)\n1770022800 a 300m 2Mi\n1770022860 a 2 1Gi\n",
                  start + QString("a CPU(cores): 0 0.3cores, 60 2cores | a MEMORY(bytes): 0 2097152B, 60 1073741824B")),
+        ofFormat("kubectl-top with a node that did not answer",
+                 "time NAME CPU(cores) MEMORY(bytes)\n1770022800 a 300m 2Mi\n1770022860 a <unknown> <unknown>\n"
+                 "1770022920 a 2 1Gi\n",
+                 start + QString("a CPU(cores): 0 0.3cores, 120 2cores | a MEMORY(bytes): 0 2097152B, 120 1073741824B"),
+                 "count as missing"),
         ofFormat("perfmon in MBytes",
                  "(PDH-CSV 4.0) (UTC)(0),\\\\PC\\Memory\\Available MBytes\n02/02/2026 09:00:00,2\n",
                  start + QString(R"(\\PC\Memory\Available MBytes: 0 2097152B)")),
@@ -70,6 +75,31 @@ std::vector<ImportCase> loadTests()
                  jmeter + "1770022800000,9,a,OK,t1,10\n1770022801000,9,b,OK,t1,20\n1770022800000,1009,Buy" +
                      transaction + "30\n1770022802000,50,Pay" + transaction + "5\n1770022802000,50,c,OK,t1,5\n",
                  start + QString("t: 0 ?10, 1 ?20, 2 ?5"), "count once"),
+        ofFormat("jmeter with timers in a transaction",
+                 jmeter.chopped(1) + ",IdleTime\n1770022800000,18,Buy" + transaction +
+                     "30,5000\n1770022801000,9,a,OK,t1,10,0\n1770022805009,9,b,OK,t1,20,0\n"
+                     "1770022806000,9,c,OK,t1,5,0\n",
+                 QString("2026-02-02 09:00:01 UTC | t: 0 ?10, 4.009 ?20, 5 ?5"), "count once"),
+        ofFormat("jmeter with parents alone",
+                 jmeter.chopped(1) + ",IdleTime\n1770022800000,18,Buy" + transaction + "30,0\n1770022801000,18,Buy" +
+                     transaction + "30,0\n1770022802000,9,c,OK,t1,30,0\n",
+                 start + QString("t: 0 ?30, 1 ?30, 2 ?30"), "count once"),
+        ofFormat("jmeter from a spreadsheet",
+                 jmeter + "1770022800000,18,Buy" + transaction +
+                     "3.0E+3\n1770022800000,9,a,OK,t1,1.0E+3\n1770022801000,9,b,OK,t1,2000\n",
+                 start + QString("t: 0 ?1000, 1 ?2000"), "count once"),
+        ofFormat("jmeter with dates",
+                 jmeter + "2026-02-02T09:00:00Z,9,Buy" + transaction + "30\n2026-02-02T09:00:01Z,9,Buy" + transaction +
+                     "40\n",
+                 start + QString("t: 0 ?30, 1 ?40"), "count once"),
+        ofFormat("jmeter with end times",
+                 jmeter + "1770022800000,9,a,OK,t1,10\n1770022801000,9,b,OK,t1,20\n1770022801001,18,Buy" + transaction +
+                     "30\n",
+                 start + QString("t: 0 ?10, 1 ?20"), "count once"),
+        ofFormat("jmeter without messages",
+                 "timeStamp,elapsed,label,dataType,bytes,URL\n1770022800000,9,a,text,10,null\n1770022800000,9,Buy,,10,"
+                 "null\n",
+                 start + QString("t: 0 ?10"), "count once"),
         ofFormat("locust",
                  "Timestamp,User Count,Type,Name,Requests/s,Failures/s,50%\n1770022800,5,,Aggregated,2.5,0.0,N/A\n",
                  start +

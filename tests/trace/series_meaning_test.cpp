@@ -154,6 +154,16 @@ private slots:
         QCOMPARE(outcomeOf(set), "a cpu");
     }
 
+    void anAliasOfGraphiteKeepsItsMeasure()
+    {
+        QByteArrayList series;
+        for (const QByteArray name : {"cpu.usage", "mem.used"})
+            for (const QByteArray host : {"a", "b"})
+                series << "{'target': '" + host + "', 'tags': {'name': '" + name + "', 'host': '" + host +
+                              "'}, 'datapoints': [[1, 1770022800], [2, 1770022860]]}";
+        QCOMPARE(outcomeOf(setOf('[' + series.join(',').replace('\'', '"') + ']'), {.measure = "cpu.usage"}), "a;b");
+    }
+
     void aSumIsATotalOnlyIfItIsOneThroughout()
     {
         const QByteArray rows = "time_s,a,b,c\n0,10,50,60\n60,30,20,50\n120,5,70,75.2\n";

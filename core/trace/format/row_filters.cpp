@@ -45,40 +45,86 @@ Text cellOrNone(Cells cells, std::size_t column)
     return column < cells.size() ? trimmed(cells[column]) : Text();
 }
 
+// A transaction repeats the bytes of its samples. It follows them; or as their parent it comes first, and then they are
+// listed only if the file has sub-results.
 class JMeterFilter {
 public:
     explicit JMeterFilter(const Layout& layout)
         : m_time(columnWithKey(layout, "timestamp")),
           m_elapsed(columnWithKey(layout, "elapsed")),
+          m_idle(columnWithKey(layout, "idletime")),
+          m_bytes(columnWithKey(layout, "bytes")),
           m_label(columnWithKey(layout, "label")),
           m_message(columnWithKey(layout, "responsemessage")),
+          m_url(columnWithKey(layout, "url")),
+          m_dataType(columnWithKey(layout, "datatype")),
           m_thread(columnWithKey(layout, "threadname"))
     {
     }
 
     void operator()(Cells cells, Text line, std::string& out)
     {
-        const auto number = [&](std::size_t column) { return QByteArrayView(cellOrNone(cells, column)).toLongLong(); };
-        const Counted sample{withPlainSpaces(cellOrNone(cells, m_label)), number(m_time),
-                             number(m_time) + number(m_elapsed),
-                             cellOrNone(cells, m_message).starts_with("Number of samples in transaction")};
-        Counted& last = m_lastOfThread[std::string(cellOrNone(cells, m_thread))];
-        const bool isPart =
-            isSubResult(sample.label, last.label) || (last.isTransaction && sample.startMs < last.endMs);
-        const bool followsItsParts = sample.isTransaction && !last.label.empty() && last.startMs >= sample.startMs;
-        if (!cells.empty() && (isPart || followsItsParts))
-            return;
-        last = sample;
-        out += line;
+        if (cells.empty() || counts(cells))
+            out += line;
     }
 
+    // To read the rows again, with what they have shown of the file.
+    void rewind() { m_threads.clear(); }
+
 private:
-    struct Counted {
-        std::string label;
-        std::int64_t startMs = 0;
-        std::int64_t endMs = 0;
-        bool isTransaction = false;
+    struct Thread {
+        std::string label; // of the last row that counted, as is the time
+        std::int64_t timeMs = 0;
+        std::vector<std::int64_t> bytesSoFar{0}; // after each sample
+        std::int64_t parentEndMs = 0;            // of the last transaction that counted
+        std::int64_t parentBytesLeft = 0;        // less those of the samples since
     };
+
+    bool counts(Cells cells)
+    {
+        const auto number = [&](std::size_t column) { return wholeNumber(cellOrNone(cells, column)); };
+        const std::int64_t timeMs = number(m_time);
+        const std::int64_t bytes = number(m_bytes);
+        std::string label = withPlainSpaces(cellOrNone(cells, m_label));
+        Thread& thread = m_threads[std::string(cellOrNone(cells, m_thread))];
+        if (isSubResult(label, thread.label))
+            return false;
+        if (isTransaction(cells)) {
+            const bool followsItsSamples =
+                (timeMs > 0 && thread.timeMs >= timeMs) ||
+                std::ranges::binary_search(thread.bytesSoFar, thread.bytesSoFar.back() - bytes);
+            if (m_parentsHaveSamples || followsItsSamples)
+                return false;
+            // The elapsed time may leave out timers, which are then the idle time.
+            thread.parentEndMs = m_idle < cells.size() ? timeMs + number(m_elapsed) + number(m_idle) : INT64_MAX;
+            thread.parentBytesLeft = bytes;
+        } else {
+            thread.bytesSoFar.push_back(thread.bytesSoFar.back() + bytes);
+            thread.parentBytesLeft -= bytes;
+            m_parentsHaveSamples |= timeMs < thread.parentEndMs && thread.parentBytesLeft == 0;
+        }
+        thread.label = std::move(label);
+        thread.timeMs = timeMs;
+        return true;
+    }
+
+    bool isTransaction(Cells cells) const
+    {
+        if (m_message < cells.size())
+            return cellOrNone(cells, m_message).starts_with("Number of samples in transaction");
+        return cellOrNone(cells, m_url) == "null" && m_dataType < cells.size() && isEmptyCell(cells[m_dataType]);
+    }
+
+    // Also as a spreadsheet saves it, grouped or with an exponent. 0 for a date, or anything else that is too large.
+    static std::int64_t wholeNumber(Text cell)
+    {
+        constexpr double largest = 1e13;
+        QByteArray text = QByteArrayView(cell).toByteArray().toUpper().replace(',', '.');
+        if (!text.contains('E'))
+            text.removeIf([](char c) { return !isDigit(c); });
+        const double number = text.toDouble();
+        return number > 0 && number < largest ? std::llround(number) : 0;
+    }
 
     static std::string withPlainSpaces(Text label)
     {
@@ -94,10 +140,15 @@ private:
 
     std::size_t m_time;
     std::size_t m_elapsed;
+    std::size_t m_idle;
+    std::size_t m_bytes;
     std::size_t m_label;
     std::size_t m_message;
+    std::size_t m_url;
+    std::size_t m_dataType;
     std::size_t m_thread;
-    std::map<std::string, Counted> m_lastOfThread;
+    std::map<std::string, Thread> m_threads;
+    bool m_parentsHaveSamples = false;
 };
 
 class InfluxFilter {
@@ -174,7 +225,12 @@ private:
 
 SourcePtr jmeterRows(const SourcePtr& rows, const Layout& layout, const Progress& progress)
 {
-    return withRowsRewritten(rows, layout.dialect, JMeterFilter(layout), progress);
+    constexpr std::size_t startBytes = 1 << 20;
+    JMeterFilter filter(layout);
+    const SourcePtr start = openMemory(rows->path(), QByteArrayView(rows->peek(startBytes)).toByteArray());
+    withRowsRewritten(start, layout.dialect, std::ref(filter), progress)->readAll(progress);
+    filter.rewind();
+    return withRowsRewritten(rows, layout.dialect, filter, progress);
 }
 
 SourcePtr influxRows(const SourcePtr& rows, const Layout& layout, const Progress& progress)

@@ -49,7 +49,7 @@ bool isMissing(Text cell)
     if (cell.empty())
         return true;
     constexpr Text spellings =
-        "nan -nan +nan null none nil na n/a n.a. undefined unknown - -- \u2013 \u2014 ? \\n inf +inf "
+        "nan -nan +nan null none nil na n/a n.a. undefined unknown <unknown> - -- \u2013 \u2014 ? \\n inf +inf "
         "-inf infinity +infinity -infinity #n/a #div/0! #value! #ref! #num! #name? #null!";
     return cell.size() <= 9 && !isDigit(cell.front()) && isOneOf(lowered(cell), spellings);
 }

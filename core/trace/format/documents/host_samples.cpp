@@ -49,17 +49,31 @@ DiskUse sumOfDisks(const HostSample& sample)
     return all;
 }
 
-LinkUse sumOfLinks(const HostSample& sample)
+LinkUse sumOfLinks(const HostSample& sample, bool (*counts)(const QString& name))
 {
     LinkUse all;
     for (const auto& [name, link] : sample.links) {
-        if (isOneOf(name, "lo lo0"))
+        if (isOneOf(name, "lo lo0") || !counts(toQString(name)))
             continue;
         all.receivedKibS = sumOfKnown(all.receivedKibS, link.receivedKibS);
         all.sentKibS = sumOfKnown(all.sentKibS, link.sentKibS);
         all.busyPct = std::fmax(all.busyPct, link.busyPct);
     }
     return all;
+}
+
+// Bonds, VLANs, bridges, tunnels and the links of guests repeat the traffic of the ports under them.
+LinkUse sumOfLinks(const HostSample& sample)
+{
+    static const QRegularExpression bond(R"(^(bond|team)\d+$)");
+    static const QRegularExpression layered(R"([.:]\d+$|^(bond|team|vlan|br|virbr|vmbr|xenbr|fw(br|ln|pr)|docker|cni|)"
+                                            R"(ovs|veth|vnet|vif|tap|tun|wg|vxlan|genev|cali|cilium|lxc))");
+    const LinkUse ports = sumOfLinks(sample, [](const QString& name) { return !name.contains(layered); });
+    const LinkUse bonds = sumOfLinks(sample, [](const QString& name) { return name.contains(bond); });
+    // The ports of a bond may not have been recorded.
+    const LinkUse most{std::fmax(ports.receivedKibS, bonds.receivedKibS), std::fmax(ports.sentKibS, bonds.sentKibS),
+                       std::fmax(ports.busyPct, bonds.busyPct)};
+    return std::isnan(most.receivedKibS) ? sumOfLinks(sample, [](const QString&) { return true; }) : most;
 }
 
 using NodeFigures = std::array<double, static_cast<std::size_t>(NodeCounter::Count)>;

@@ -7,9 +7,9 @@ namespace headroom::reading {
 namespace {
 
 // A section is read if it has one of the first list.
-constexpr Text tellingColumns = "%idle runq-sz kbmemused tps rxkb/s";
+constexpr Text tellingColumns = "%idle runq-sz kbmemused tps rxkb/s rxbyt/s";
 constexpr Text furtherColumns = "%iowait %wio physc rkb/s wkb/s rd_sec/s wr_sec/s aqu-sz avgqu-sz await svctm %util "
-                                "%memused kbmemfree kbcached kbbuffers bread/s bwrtn/s txkb/s %ifutil";
+                                "%memused kbmemfree kbcached kbbuffers bread/s bwrtn/s txkb/s txbyt/s %ifutil";
 
 // The figures of a line, by the names in its header.
 struct SysstatLine {
@@ -32,6 +32,13 @@ DiskUse diskOf(const SysstatLine& line)
             .waitMs = line["await"],
             .serviceMs = line["svctm"],
             .busyPct = line["%util"]};
+}
+
+// Older versions count bytes.
+LinkUse linkOf(const SysstatLine& line)
+{
+    return {std::fmax(line["rxkb/s"], line["rxbyt/s"] / 1024), std::fmax(line["txkb/s"], line["txbyt/s"] / 1024),
+            line["%ifutil"]};
 }
 
 void addHostFigures(HostSample& sample, const SysstatLine& line)
@@ -83,7 +90,7 @@ void SysstatReport::addLine(Cells cells, Text host, Text time, double cpus)
     if (m_activity == "dev")
         sample.disks[device] = diskOf(line);
     else if (m_activity == "iface")
-        sample.links[device] = {line["rxkb/s"], line["txkb/s"], line["%ifutil"]};
+        sample.links[device] = linkOf(line);
     else
         addHostFigures(sample, line);
 }

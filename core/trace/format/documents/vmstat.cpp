@@ -3,11 +3,37 @@
 #include "core/trace/format/documents/host_report.h"
 
 #include <QRegularExpression>
+#include <QTime>
 
 #include <algorithm>
 
 namespace headroom::reading {
 namespace {
+
+// Tells which lines start a run, in a file that several were appended to.
+class RunStarts {
+public:
+    void sawHeader() { m_linesOfLastPage = std::exchange(m_linesOfPage, 0); }
+
+    // To be called for each line of figures.
+    bool isStart(QTime time)
+    {
+        // Writing to a file, vmstat repeats its header after 21 lines; with -y, the first time after 20.
+        const bool wasPageFull = m_linesOfLastPage == 20 || m_linesOfLastPage == 21;
+        constexpr int dayS = 24 * 3600;
+        const int stepS = (m_time.secsTo(time) + dayS) % dayS;
+        const bool keepsPace = std::abs(stepS - m_stepS) <= 1;
+        m_time = time;
+        m_stepS = stepS;
+        return m_linesOfPage++ == 0 && !(wasPageFull && keepsPace);
+    }
+
+private:
+    int m_linesOfPage = 0;
+    int m_linesOfLastPage = 0;
+    QTime m_time;
+    int m_stepS = 0;
+};
 
 class VmstatReport : public HostReport {
 public:
@@ -21,6 +47,7 @@ private:
             const bool namesZone = words.back().front() < 'a';
             m_zone = words.back() == "UTC" ? " UTC" : "";
             m_headings = headingsOf(words.first(words.size() - namesZone));
+            m_runs.sawHeader();
             return {};
         }
         if (m_headings.empty() || !isDigit(words[0].front()))
@@ -39,7 +66,7 @@ private:
             .ioWaitPct = figure("wa"),
             .runQueue = figure("r"),
             .allDisks = {.readKibS = figure("bi"), .writtenKibS = figure("bo")}};
-        if (samples.empty())
+        if (m_runs.isStart(QTime::fromString(toQString(words[m_headings.size() + 1]), Qt::ISODate)))
             dropAveragesSinceBoot(sample);
         if (!hasBadNumber())
             samples.push_back(std::move(sample));
@@ -48,6 +75,7 @@ private:
 
     std::vector<std::string> m_headings;
     std::string m_zone;
+    RunStarts m_runs;
 };
 
 } // namespace
@@ -61,8 +89,10 @@ bool isVmstat(Text start)
 
 TableText readVmstat(const Document& document)
 {
-    return VmstatReport(document).table("vmstat", {.syntax = Syntax::Words},
-                                        tr("vmstat -t 60, without -d, gives them."));
+    return VmstatReport(document).table(
+        "vmstat", {.syntax = Syntax::Words},
+        tr("vmstat -t 60, without -d, gives them. The first line of a run does not count; if "
+           "your runs had -y, delete all headers but the first."));
 }
 
 } // namespace headroom::reading
