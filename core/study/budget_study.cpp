@@ -90,19 +90,68 @@ budget::Workloads loadWorkloads(const StudyRun& run, Messages& notices)
     return workloads;
 }
 
-std::vector<budget::RecordedWork> recordedWork(const std::optional<consolidation::Problem>& vms,
-                                               const std::optional<budget::Workloads>& workloads,
-                                               const std::optional<budget::Applications>& applications,
-                                               const BudgetSettings& settings, const Progress& progress)
+// What there is to budget for.
+struct BudgetedWork {
+    std::optional<consolidation::Problem> vms;
+    std::optional<budget::Workloads> workloads;
+    std::optional<budget::Applications> applications;
+    Messages notices;
+};
+
+StudyRun stepOf(const StudyRun& run, double from, double to, const QString& name)
+{
+    return {run.scenario, run.traces, run.curves, run.progress.part(from, to, name)};
+}
+
+BudgetedWork loadWork(const StudyRun& run)
+{
+    BudgetedWork work;
+    if (!run.scenario.workloads.empty())
+        work.workloads = loadWorkloads(stepOf(run, 0, 0.1, tr("Reading the workloads")), work.notices);
+    work.applications = loadApplications(stepOf(run, 0.1, 0.3, tr("Reading the demand")), work.notices);
+    if (!run.scenario.vms.empty())
+        work.vms = consolidationProblem(stepOf(run, 0.3, 0.3, tr("Reading the VMs")));
+    return work;
+}
+
+std::vector<budget::RecordedWork> recordedWork(const BudgetedWork& work, const BudgetSettings& settings,
+                                               const Progress& progress)
 {
     std::vector<budget::RecordedWork> all;
-    if (vms)
-        std::ranges::move(budget::recordedWorkOf(*vms, settings), std::back_inserter(all));
-    if (workloads)
-        std::ranges::move(budget::recordedWorkOf(*workloads, settings, progress), std::back_inserter(all));
-    if (applications)
-        std::ranges::move(budget::recordedWorkOf(*applications, settings), std::back_inserter(all));
+    if (work.vms)
+        std::ranges::move(budget::recordedWorkOf(*work.vms, settings), std::back_inserter(all));
+    if (work.workloads)
+        std::ranges::move(budget::recordedWorkOf(*work.workloads, settings, progress), std::back_inserter(all));
+    if (work.applications)
+        std::ranges::move(budget::recordedWorkOf(*work.applications, settings), std::back_inserter(all));
     return all;
+}
+
+// All but its tiers.
+budget::Problem budgetProblem(BudgetedWork& work, const StudyRun& run)
+{
+    const BudgetSettings& settings = run.scenario.budget;
+    budget::Problem problem{.scenario = run.scenario,
+                            .classes = run.scenario.serverClasses,
+                            .history = work.applications ? work.applications->recorded : nullptr};
+    const std::optional<QDate> demandEnd = problem.history ? problem.history->endsOn() : std::nullopt;
+    const std::optional<QDate> requestsEnd = work.workloads ? endOfRequests(work.workloads->problem) : std::nullopt;
+    const std::optional<QDate> dataEnd = problem.history ? demandEnd : requestsEnd;
+    problem.projection = budget::projectionOf(settings, problem.history.get(), dataEnd);
+    for (const std::optional<QDate> end : {requestsEnd, demandEnd})
+        if (end && !budget::measuredOn(end, settings))
+            problem.staleSince = end;
+    if (run.depth == Depth::Full || settings.approved || !settings.growth.empty())
+        problem.recorded = recordedWork(work, settings, run.progress.silent());
+    // Data without a recent date keeps the day that it had at the approval. Once it changes, it is today's.
+    if (settings.approved && !budget::measuredOn(dataEnd, settings)) {
+        problem.projection.measured = settings.approved->measuredOn;
+        if (budget::hasChangedSince(*settings.approved, problem.recorded))
+            problem.projection.measured = std::max(problem.projection.measured, QDate::currentDate());
+        if (work.workloads && !budget::measuredOn(requestsEnd, settings))
+            work.workloads->since.reset();
+    }
+    return problem;
 }
 
 // Most edits of a budget leave the VMs' packings as they were.
@@ -124,75 +173,29 @@ std::shared_ptr<budget::KnownPackings> knownPackings(const StudyRun& run)
     return run.curves.searches().valueOf(hash.result(), [] { return budget::newKnownPackings(); }, run.progress);
 }
 
-Report runBudget(const StudyRun& given)
+Report planAndReport(budget::Problem& problem, BudgetedWork work, const StudyRun& run)
 {
-    Scenario scenario = given.scenario;
-    BudgetSettings& settings = scenario.budget;
-    settings.start = settings.start.value_or(settings.approved ? settings.approved->start : QDate::currentDate());
-    const auto step = [&](double from, double to, const QString& name) {
-        return StudyRun{scenario, given.traces, given.curves, given.progress.part(from, to, name)};
-    };
-
-    Messages notices;
-    std::optional<budget::Workloads> workloads;
-    if (!scenario.workloads.empty())
-        workloads = loadWorkloads(step(0, 0.1, tr("Reading the workloads")), notices);
-    const std::optional<budget::Applications> applications =
-        loadApplications(step(0.1, 0.3, tr("Reading the demand")), notices);
-
-    budget::Problem problem{.scenario = scenario,
-                            .classes = scenario.serverClasses,
-                            .history = applications ? applications->recorded : nullptr};
-    const std::optional<QDate> demandEnd = problem.history ? problem.history->endsOn() : std::nullopt;
-    const std::optional<QDate> requestsEnd = workloads ? endOfRequests(workloads->problem) : std::nullopt;
-    problem.projection =
-        budget::projectionOf(settings, problem.history.get(), problem.history ? demandEnd : requestsEnd);
-    for (const std::optional<QDate> end : {requestsEnd, demandEnd})
-        if (end && !budget::measuredOn(end, settings))
-            problem.staleSince = end;
-    std::optional<consolidation::Problem> vms;
-    if (!scenario.vms.empty())
-        vms = consolidationProblem(step(0.3, 0.3, tr("Reading the VMs")));
-    if (given.depth == Depth::Full || settings.approved || !settings.growth.empty())
-        problem.recorded = recordedWork(vms, workloads, applications, settings, given.progress.silent());
-    // Data without a recent date keeps the day that it had at the approval. Once it changes, it is today's.
-    if (settings.approved && !budget::measuredOn(problem.history ? demandEnd : requestsEnd, settings)) {
-        problem.projection.measured = settings.approved->measuredOn;
-        if (budget::hasChangedSince(*settings.approved, problem.recorded))
-            problem.projection.measured = std::max(problem.projection.measured, QDate::currentDate());
-        if (workloads && !budget::measuredOn(requestsEnd, settings))
-            workloads->since.reset();
-    }
-
-    if (const budget::SettledArrivals settled = budget::settleArrivals(problem, given.progress.silent());
-        !settled.names.isEmpty()) {
-        Scenario rest = given.scenario;
-        rest.budget = settled.settings;
-        Report report = runBudget({rest, given.traces, given.curves, given.progress, given.depth});
-        report.risks << tr("The data now includes the work of these changes, so they are not added again: %1.")
-                            .arg(listed(settled.names));
-        return report;
-    }
-
+    const BudgetSettings& settings = run.scenario.budget;
     QStringList unsized;
     // This comes first, as it adds today's hosts to the classes.
-    if (vms) {
-        for (const consolidation::ClusterRecord& record : vms->clusters)
+    if (work.vms) {
+        for (const consolidation::ClusterRecord& record : work.vms->clusters)
             for (const auto& [vm, reason] : record.unsized)
                 unsized << vm;
-        notices << vms->risks << vms->notices;
-        problem.tiers.push_back(budget::vmTier(std::move(*vms), settings, problem.classes, problem.projection,
-                                               knownPackings(step(0.3, 0.3, {}))));
+        work.notices << work.vms->risks << work.vms->notices;
+        problem.tiers.push_back(budget::vmTier(std::move(*work.vms), settings, problem.classes, problem.projection,
+                                               knownPackings(stepOf(run, 0.3, 0.3, {}))));
     }
-    if (workloads)
-        problem.tiers.push_back(budget::workloadTier(std::move(*workloads), settings, problem.classes,
-                                                     problem.projection, given.curves,
-                                                     given.progress.part(0.3, 0.35, tr("Computing curves"))));
-    if (applications)
-        problem.tiers.push_back(budget::demandTier(*applications, scenario, problem.classes, problem.projection));
+    if (work.workloads)
+        problem.tiers.push_back(budget::workloadTier(std::move(*work.workloads), settings, problem.classes,
+                                                     problem.projection, run.curves,
+                                                     run.progress.part(0.3, 0.35, tr("Computing curves"))));
+    if (work.applications)
+        problem.tiers.push_back(
+            budget::demandTier(*work.applications, run.scenario, problem.classes, problem.projection));
 
-    const budget::Budget budget = budget::planBudget(problem, given.progress.part(0.35, 0.9));
-    Report report = budget::reportOf(problem, budget, given.depth, given.progress.part(0.9, 1));
+    const budget::Budget budget = budget::planBudget(problem, run.progress.part(0.35, 0.9));
+    Report report = budget::reportOf(problem, budget, run.depth, run.progress.part(0.9, 1));
     if (!unsized.isEmpty()) {
         report.headline += ' ' + counted(unsized.size(), tr("%1 VM without a size is left out."),
                                          tr("%1 VMs without a size are left out."));
@@ -200,9 +203,33 @@ Report runBudget(const StudyRun& given)
             tr("The budget leaves out these VMs, as a size of theirs is blank: %1.").arg(listed(unsized)));
         report.complete = false;
     }
-    report.notices << notices;
+    report.notices << work.notices;
     report.notices.removeDuplicates();
     return report;
+}
+
+Report runBudget(const StudyRun& given)
+{
+    Scenario scenario = given.scenario;
+    BudgetSettings& settings = scenario.budget;
+    settings.start = settings.start.value_or(settings.approved ? settings.approved->start : QDate::currentDate());
+    const StudyRun run{scenario, given.traces, given.curves, given.progress, given.depth};
+
+    // The histories depend on the changes, so they are worked out again once an arrival turns out to be in the data.
+    for (QStringList arrived;;) {
+        BudgetedWork work = loadWork(run);
+        budget::Problem problem = budgetProblem(work, run);
+        const budget::SettledArrivals settled = budget::settleArrivals(problem, run.progress.silent());
+        if (settled.names.isEmpty()) {
+            Report report = planAndReport(problem, std::move(work), run);
+            if (!arrived.isEmpty())
+                report.risks << tr("The data now includes the work of these changes, so they are not added again: %1.")
+                                    .arg(listed(arrived));
+            return report;
+        }
+        arrived << settled.names;
+        settings = settled.settings;
+    }
 }
 
 } // namespace
