@@ -51,11 +51,10 @@ QString ProjectSession::title() const
     return m_unsavedTitle.isEmpty() ? tr("Untitled") : m_unsavedTitle;
 }
 
+// They are not looked for: a share that is out of reach would hold up the window.
 QStringList ProjectSession::recentPaths()
 {
-    QStringList paths = QSettings().value("recent").toStringList();
-    paths.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
-    return paths;
+    return QSettings().value("recent").toStringList();
 }
 
 void ProjectSession::create()
