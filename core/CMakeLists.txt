@@ -29,4 +29,6 @@ headroom_library(editing USES store)
 set_source_files_properties(trace/text/marks.cpp trace/text/digit_columns.cpp trace/number_packing.cpp
     curve/run_ends.cpp curve/run_replay.cpp consolidation/vector_loops.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS HWY_DISABLED_TARGETS=HWY_SSE4)
+# lp_solve's header defines hundreds of macros, and on Windows brings in <windows.h>.
+set_property(SOURCE base/linear_program.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS HEADROOM_VERSION="${PROJECT_VERSION}")

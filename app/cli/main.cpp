@@ -1,11 +1,12 @@
 #include "app/cli/command.h"
+#include "app/cli/console.h"
 #include "app/cli/terminal.h"
 #include "core/base/parallel.h"
 #include "core/base/version.h"
 #include "core/report/writers.h"
+#include "views/pdf/font.h"
 
 #include <QApplication>
-#include <QLoggingCategory>
 
 namespace headroom::cli {
 namespace {
@@ -94,7 +95,9 @@ void runCommand(const Command& command)
             throw UsageError(tr("--threads takes a whole number from 1."));
         setThreadCount(parser.value("threads").toInt());
     }
-    const QStringList arguments = parser.positionalArguments().sliced(1);
+    QStringList arguments;
+    for (const QString& argument : parser.positionalArguments().sliced(1))
+        arguments += pathsOf(argument);
     checkArguments(command, arguments);
 
     const Report report = [&] {
@@ -128,10 +131,9 @@ void dispatch(int& argc, char** argv)
 
     std::unique_ptr<QCoreApplication> application;
     if (command.draws) {
-        qputenv("QT_QPA_PLATFORM", "offscreen");
-        if (qEnvironmentVariableIsEmpty("XDG_RUNTIME_DIR")) // as under cron, where Qt would warn of it
-            QLoggingCategory::setFilterRules("default.warning=false");
+        prepareToDraw();
         application = std::make_unique<QApplication>(argc, argv);
+        useHeadroomFont();
     } else {
         application = std::make_unique<QCoreApplication>(argc, argv);
     }

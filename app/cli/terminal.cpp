@@ -1,41 +1,25 @@
 #include "app/cli/terminal.h"
 
+#include "app/cli/console.h"
 #include "core/report/writers.h"
-
-#include <cstdio>
-
-#ifdef Q_OS_UNIX
-#include <unistd.h>
-#endif
 
 namespace headroom::cli {
 namespace {
 
 constexpr qint64 redrawMs = 200;
 
-// A file or a pipe would keep every redrawn line.
-bool errorsGoToPerson()
-{
-#ifdef Q_OS_UNIX
-    return isatty(fileno(stderr)) != 0;
-#else
-    return false;
-#endif
-}
-
 } // namespace
 
 void printResult(const QByteArray& text)
 {
-    if (std::fwrite(text.constData(), 1, text.size(), stdout) != static_cast<std::size_t>(text.size()) ||
-        std::fflush(stdout) != 0)
+    if (!put(stdout, text))
         throw Error(tr("Cannot write to standard output."));
 }
 
 void printMessage(const QString& text)
 {
     for (const QString& line : text.split('\n'))
-        std::fputs(qPrintable(printable(line) + '\n'), stderr);
+        put(stderr, printable(line).toUtf8() + '\n');
 }
 
 ProgressLine::ProgressLine()
@@ -46,12 +30,13 @@ ProgressLine::ProgressLine()
 ProgressLine::~ProgressLine()
 {
     if (m_width > 0)
-        std::fprintf(stderr, "\r%*s\r", static_cast<int>(m_width), "");
+        put(stderr, '\r' + QByteArray(m_width, ' ') + '\r');
 }
 
 Progress ProgressLine::progress() const
 {
-    if (!errorsGoToPerson())
+    // A file or a pipe would keep every redrawn line.
+    if (!isConsole(stderr))
         return {};
     return {{}, [this](double done, const QString& step) { show(done, step); }};
 }
@@ -64,7 +49,7 @@ void ProgressLine::show(double done, const QString& step) const
     m_nextMs = m_clock.elapsed() + redrawMs;
     const QString line = (QString::number(static_cast<int>(done * 100)) + "% " + step).leftJustified(m_width);
     m_width = line.size();
-    std::fputs(qPrintable('\r' + line), stderr);
+    put(stderr, '\r' + line.toUtf8());
 }
 
 } // namespace headroom::cli

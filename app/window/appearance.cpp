@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "views/editors/style.h"
+#include "views/pdf/font.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -24,13 +25,9 @@ void applyChosenTheme()
 
 void restoreAppearance()
 {
-    QFont font = QApplication::font();
-    font.setFamilies({"Inter", font.family()});
-    font.setPointSizeF(std::max(font.pointSizeF(), 9.75));
-    // Shaping is a third of the time that a page takes to appear, and would turn "->" in a name into an arrow.
-    font.setStyleStrategy(QFont::PreferNoShaping);
-    QApplication::setFont(font);
+    // First, as a new style brings back the system's own fonts for menus and tables.
     applyChosenTheme();
+    useHeadroomFont();
 }
 
 void addThemeChoices(QMenu& menu)

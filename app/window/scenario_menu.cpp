@@ -5,6 +5,7 @@
 #include <QComboBox>
 #include <QFileDialog>
 #include <QInputDialog>
+#include <QRegularExpression>
 
 namespace headroom {
 
@@ -100,8 +101,9 @@ void ScenarioMenu::importFiles(const QStringList& paths)
 
 void ScenarioMenu::exportFile()
 {
-    const QString path =
-        askSavePath(parentWidget(), m_workspace.scenario().name().replace('/', '-') + ".json", tr("Scenario (*.json)"));
+    static const QRegularExpression notInFileNames(R"([\\/:*?"<>|\p{Cc}])");
+    const QString name = m_workspace.scenario().name().replace(notInFileNames, "-");
+    const QString path = askSavePath(parentWidget(), name + ".json", tr("Scenario (*.json)"));
     if (!path.isEmpty())
         m_workspace.attempt([&] { exportScenario(m_workspace.project(), m_workspace.scenario().json, path); });
 }

@@ -1,6 +1,7 @@
 #include "core/base/files.h"
 
 #include "core/base/error.h"
+#include "core/base/system.h"
 
 #include <QDir>
 #include <QSaveFile>
@@ -11,7 +12,7 @@ QByteArray readFile(const QString& path)
 {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
-        throw Error(tr("Cannot read %1: %2.").arg(path, file.errorString()));
+        throw Error(tr("Cannot read %1: %2.").arg(path, fileFailure(path, file.errorString())));
     return file.readAll();
 }
 
@@ -20,7 +21,7 @@ void writeFile(const QString& path, const QByteArray& content)
     QSaveFile file(path);
     // commit() alone does not notice that its last buffered write failed.
     if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size() || !file.flush() || !file.commit())
-        throw Error(tr("Cannot write %1: %2.").arg(path, file.errorString()));
+        throw Error(tr("Cannot write %1: %2.").arg(path, fileFailure(path, file.errorString())));
 }
 
 void makeFolder(const QString& path)

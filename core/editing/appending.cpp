@@ -1,6 +1,7 @@
 #include "core/editing/appending.h"
 
 #include "core/base/parallel.h"
+#include "core/base/system.h"
 
 #include <QFileInfo>
 #include <QSet>
@@ -62,9 +63,9 @@ bool canBeAppended(const StoredTrace& trace, const ImportPreview& file, const Pr
         return false;
     if (start.kind == TraceKind::Series)
         return follows || !contradictsAny(trace.data.load(progress)->as<SeriesSet>(), file.series);
-    const QString path = QFileInfo(file.file).absoluteFilePath();
+    const QString path = pathKey(file.file);
     return follows && std::ranges::all_of(trace.sourcePaths, [&](const QString& source) {
-               return QFileInfo::exists(source) && !path.startsWith(source);
+               return QFileInfo::exists(source) && !path.startsWith(pathKey(source));
            });
 }
 

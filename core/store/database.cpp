@@ -1,5 +1,7 @@
 #include "core/store/database.h"
 
+#include "core/base/system.h"
+
 #include <QDeadlineTimer>
 #include <QFileInfo>
 #include <QSqlDatabase>
@@ -183,7 +185,7 @@ Error Database::failure(int sqliteCode, const QString& sqliteText) const
         break;
     case ReadOnly:
     case CannotOpen:
-        cause = tr("you lack permission for the file or its folder");
+        cause = fileFailure(m_shownPath, tr("you lack permission for the file or its folder"));
         break;
     case Full:
     case Io:

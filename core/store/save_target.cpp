@@ -1,5 +1,6 @@
 #include "core/store/save_target.h"
 
+#include "core/base/system.h"
 #include "core/store/database.h"
 
 #include <QDeadlineTimer>
@@ -35,7 +36,7 @@ SaveTarget::SaveTarget(const QString& path, const Progress& progress)
         if (m_lock.error() == QLockFile::PermissionError)
             throw failure(tr("you lack permission to write in its folder"));
         if (m_lock.error() != QLockFile::LockFailedError)
-            throw failure(tr("the disk is full or failed"));
+            throw failure(fileFailure(m_path, tr("the disk is full or failed")));
         if (deadline.hasExpired())
             throw failure(tr("another program is saving it"));
     }
@@ -72,7 +73,7 @@ void SaveTarget::putDraftInPlace()
     std::error_code error;
     std::filesystem::rename(QFile(draftPath()).filesystemFileName(), QFile(m_path).filesystemFileName(), error);
     if (error)
-        throw failure(QString::fromStdString(error.message()));
+        throw failure(fileFailure(m_path, QString::fromStdString(error.message())));
 }
 
 void SaveTarget::removeDraft() const

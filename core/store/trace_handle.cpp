@@ -1,5 +1,6 @@
 #include "core/store/trace_handle.h"
 
+#include "core/base/system.h"
 #include "core/store/records.h"
 
 #include <QFileInfo>
@@ -103,7 +104,7 @@ quint64 TraceHandle::id() const
 
 void TraceHandle::rescueFrom(const QString& path, const QSet<QByteArray>& keptHashes, const Progress& progress)
 {
-    const QString canonical = QFileInfo(path).canonicalFilePath();
+    const QString key = pathKey(QFileInfo(path).canonicalFilePath());
     std::unique_lock lock(State::inFilesMutex);
     const auto candidates = State::inFiles;
     lock.unlock();
@@ -111,7 +112,7 @@ void TraceHandle::rescueFrom(const QString& path, const QSet<QByteArray>& keptHa
     for (const auto& candidate : candidates) {
         const auto state = candidate.lock();
         try {
-            if (state && state->path == canonical && !keptHashes.contains(state->info.hash))
+            if (state && pathKey(state->path) == key && !keptHashes.contains(state->info.hash))
                 state->load(progress);
         } catch (const Error&) {
             continue; // Data that is already lost must not stand in the way of saving without it.

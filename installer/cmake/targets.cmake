@@ -18,6 +18,21 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     target_compile_options(headroom_options INTERFACE -Wno-subobject-linkage)
 endif()
 
+# headroom_sources(VARIABLE GLOB|GLOB_RECURSE PATTERN...) finds files, but not the other system's:
+# those named like system_linux.cpp or files_windows_test.cpp.
+function(headroom_sources variable search)
+    file(${search} found CONFIGURE_DEPENDS ${ARGN})
+    if(WIN32)
+        list(FILTER found EXCLUDE REGEX "_linux(_test)?\\.cpp$")
+    else()
+        list(FILTER found EXCLUDE REGEX "_windows(_test)?\\.cpp$")
+    endif()
+    set(${variable} ${found} PARENT_SCOPE)
+    # The macros of <windows.h> must not reach other files.
+    list(FILTER found INCLUDE REGEX "_windows\\.cpp$")
+    set_property(SOURCE ${found} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 set(HEADROOM_CORE_HEADERS
     <algorithm> <array> <cmath> <functional> <map> <memory> <mutex> <numeric> <optional> <random> <ranges> <span>
     <unordered_map> <variant> <vector>
@@ -43,7 +58,7 @@ headroom_precompiled(widgets HEADERS ${HEADROOM_WIDGET_HEADERS} LINKS Qt6::Widge
 function(headroom_library folder)
     cmake_parse_arguments(PARSE_ARGV 1 arg "WIDGETS" "" "USES;LINKS")
     set(target headroom_${folder})
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    headroom_sources(sources GLOB_RECURSE ${folder}/*.cpp ${folder}/*.h)
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
     add_library(${target} STATIC ${sources} ${PROJECT_BINARY_DIR}/empty.cpp)
     list(TRANSFORM arg_USES PREPEND headroom_)

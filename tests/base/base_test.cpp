@@ -3,6 +3,7 @@
 #include "core/base/random.h"
 #include "tests/support/files.h"
 
+#include <QScopeGuard>
 #include <QTest>
 
 #include <atomic>
@@ -46,6 +47,18 @@ private slots:
         };
         QVERIFY_THROWS_EXCEPTION(Cancelled, parallelFor(1000, work, Progress(stop.get_token(), {})));
         QVERIFY(calls <= threadCount());
+    }
+
+    // Some compilers for Windows free a thread's variables before they destroy them.
+    void aThreadsVariablesLastUntilTheyAreDestroyed()
+    {
+        static thread_local int mark = 0;
+        int found = 0;
+        std::jthread([&] {
+            thread_local const auto atExit = qScopeGuard([&] { found = mark; });
+            mark = 7;
+        }).join();
+        QCOMPARE(found, 7);
     }
 
     void partsOfProgressNest()

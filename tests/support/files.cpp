@@ -16,7 +16,8 @@ QString sourcePath(const QString& relative)
 
 QString recordedPath(const QString& relative)
 {
-    return QDir(qEnvironmentVariable("HEADROOM_DATA", sourcePath("../shared/data"))).filePath(relative);
+    const QFileInfo folder(qEnvironmentVariable("HEADROOM_DATA", sourcePath("../shared/data")));
+    return QDir(folder.absoluteFilePath()).filePath(relative); // under Wine, this adds the drive
 }
 
 QString Scratch::write(const QString& name, const QByteArray& content) const

@@ -133,6 +133,17 @@ private slots:
         QVERIFY(refusalOf(zip).contains("truncated or corrupt"));
     }
 
+    void namesInAZipMayBeInAnyScript()
+    {
+        const QString name = "\u0441\u0435\u0442\u044c";
+        QByteArray zip = archived({{"XXXXXXXX.csv", twoRequests}}, "zip").replace("XXXXXXXX", name.toUtf8());
+        QCOMPARE(described(importBytes(zip)), "0 s | " + name + ": 0 R10, 1 W20");
+        // Both headers have a flag which says that the name is UTF-8.
+        zip.data()[7] |= 8;
+        zip.data()[zip.indexOf("PK\1\2") + 9] |= 8;
+        QCOMPARE(described(importBytes(zip)), "0 s | " + name + ": 0 R10, 1 W20");
+    }
+
     void archivesNestTwoDeep()
     {
         const QByteArray two = archived({{"inner.zip", archived({{"a.csv", twoRequests}}, "zip")}}, "zip");

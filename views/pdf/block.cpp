@@ -61,7 +61,7 @@ Block figureText(const Figure& figure, double width)
 
 QFont Type::font() const
 {
-    QFont font(QGuiApplication::font().family());
+    QFont font(QGuiApplication::font().families());
     font.setPixelSize(pixels);
     font.setBold(bold);
     // Hinting fits letters to a screen's pixels, and would make the layout depend on them.

@@ -175,6 +175,14 @@ private:
     std::shared_ptr<LibraryArchive> m_archive;
 };
 
+// libarchive gives the name in the locale's encoding, which may lack its letters.
+QString entryName(archive_entry* entry)
+{
+    const QByteArrayView bytes(archive_entry_pathname(entry));
+    const wchar_t* const wide = bytes.isEmpty() || !bytes.isValidUtf8() ? archive_entry_pathname_w(entry) : nullptr;
+    return wide ? QString::fromWCharArray(wide) : QString::fromUtf8(bytes);
+}
+
 std::optional<Archive::Entry> LibraryArchive::next()
 {
     for (archive_entry* entry = nullptr;;) {
@@ -185,8 +193,7 @@ std::optional<Archive::Entry> LibraryArchive::next()
             fail();
         if (archive_entry_filetype(entry) != AE_IFREG)
             continue;
-        const char* const inUtf8 = archive_entry_pathname_utf8(entry);
-        const QString name = QString::fromUtf8(inUtf8 ? inUtf8 : archive_entry_pathname(entry));
+        const QString name = entryName(entry);
         const QString path = m_isBare ? m_source->path() : m_source->path() + '/' + name;
         return Entry{name, std::make_shared<EntrySource>(path, shared_from_this())};
     }

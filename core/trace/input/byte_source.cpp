@@ -1,6 +1,7 @@
 #include "core/trace/input/byte_source.h"
 
 #include "core/base/error.h"
+#include "core/base/system.h"
 
 #include <QBuffer>
 
@@ -33,7 +34,12 @@ private:
 
     void moveTo(qint64 position) override { m_device->seek(position); }
 
-    [[noreturn]] void fail() const { throw Error(tr("Cannot read %1: %2.").arg(path(), m_device->errorString())); }
+    [[noreturn]] void fail() const
+    {
+        const QString reported = m_device->errorString();
+        m_device->close(); // or it would seem that another program has the file open
+        throw Error(tr("Cannot read %1: %2.").arg(path(), fileFailure(path(), reported)));
+    }
 
     std::unique_ptr<QIODevice> m_device;
     qint64* m_bytesRead;

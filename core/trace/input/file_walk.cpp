@@ -1,5 +1,6 @@
 #include "core/trace/input/file_walk.h"
 
+#include "core/base/system.h"
 #include "core/trace/input/foreign_formats.h"
 
 #include <QDirIterator>
@@ -61,7 +62,7 @@ FileWalk::FileWalk(const QStringList& paths, Progress progress)
     QSet<QString> seen;
     std::erase_if(m_waiting, [&](const Place& place) {
         const qsizetype before = seen.size();
-        seen.insert(QDir::cleanPath(QFileInfo(place.path).absoluteFilePath()));
+        seen.insert(pathKey(place.path));
         return seen.size() == before;
     });
     QHash<QString, int> uses;

@@ -1,6 +1,7 @@
 #include "core/trace/input/text_source.h"
 
 #include "core/base/error.h"
+#include "core/base/system.h"
 
 #include <QStringDecoder>
 
@@ -19,7 +20,7 @@ QString longLineReason()
 
 class DecodedSource : public ByteSource {
 public:
-    DecodedSource(const SourcePtr& bytes, QStringDecoder decoder)
+    DecodedSource(const SourcePtr& bytes, TextDecoder decoder)
         : ByteSource(bytes->path()), m_bytes(bytes), m_decoder(std::move(decoder))
     {
     }
@@ -28,12 +29,12 @@ private:
     std::size_t produce(char* out, std::size_t most) override
     {
         while (m_used == m_decoded.size()) {
-            const Text bytes = m_bytes->peek(headBytes);
+            const Text bytes = nextPiece();
             if (bytes.empty())
                 return 0;
             const QString text = m_decoder(QByteArrayView(bytes));
             m_decoded = QByteArray(m_encoder(text)).toStdString();
-            if (m_decoder.hasError() || m_encoder.hasError() || text.contains(QChar::ReplacementCharacter))
+            if (m_encoder.hasError() || text.contains(QChar::ReplacementCharacter))
                 refuseLine(path(), m_line + text.left(text.indexOf(QChar::ReplacementCharacter)).count('\n'),
                            invalidTextReason());
             m_line += text.count('\n');
@@ -45,8 +46,16 @@ private:
         return count;
     }
 
+    // In no code page is a byte below the digits part of a longer character.
+    Text nextPiece()
+    {
+        const Text bytes = m_bytes->peek(headBytes);
+        const auto last = std::ranges::find_last_if(bytes, [](unsigned char byte) { return byte < '0'; });
+        return bytes.size() < headBytes || last.empty() ? bytes : Text(bytes.begin(), last.begin() + 1);
+    }
+
     SourcePtr m_bytes;
-    QStringDecoder m_decoder;
+    TextDecoder m_decoder;
     QStringEncoder m_encoder{QStringEncoder::Utf8};
     std::string m_decoded;
     std::size_t m_used = 0;
@@ -78,8 +87,9 @@ SourcePtr decoded(SourcePtr bytes, const QString& encoding)
     }
     if (!marked && encoding.isEmpty())
         return bytes;
-    QStringDecoder decoder = marked ? QStringDecoder(*marked) : QStringDecoder(qPrintable(encoding));
-    if (!decoder.isValid())
+    const auto unicode = marked ? marked : QStringConverter::encodingForName(qPrintable(encoding));
+    TextDecoder decoder = unicode ? decoderOf(QStringDecoder(*unicode)) : codePageDecoder(encoding);
+    if (!decoder)
         throw Error(tr("The encoding \"%1\" is not known. Names such as windows-1252 or UTF-16LE are.").arg(encoding));
     return std::make_shared<DecodedSource>(bytes, std::move(decoder));
 }

@@ -6,8 +6,20 @@
 #include <QTimeZone>
 
 #include <algorithm>
+#include <chrono>
 
 namespace headroom::reading {
+
+QStringList zoneNames()
+{
+    QStringList names;
+    for (const std::chrono::time_zone& zone : std::chrono::get_tzdb().zones)
+        names << toQString(zone.name());
+    for (const std::chrono::time_zone_link& link : std::chrono::get_tzdb().links)
+        names << toQString(link.name());
+    names.sort();
+    return names;
+}
 
 bool clocksMayGoBack(Nanos local)
 {
@@ -20,21 +32,23 @@ bool clocksMayGoBack(Nanos local)
 
 Zone Zone::named(const QString& name)
 {
-    const QTimeZone zone(name.toUtf8());
-    // Qt also takes any word for the rule of a zone that is at UTC all year.
-    const bool isOffset =
-        name.startsWith("UTC") && zone.isValid() && (name.size() == 3 || name[3] == '+' || name[3] == '-');
-    if (!isOffset && !QTimeZone::isTimeZoneIdAvailable(name.toUtf8())) {
-        QStringList known;
-        for (const QByteArray& id : QTimeZone::availableTimeZoneIds())
-            known << id;
-        throw Error(tr("The zone \"%1\" is not known. Did you mean %2?").arg(name, nearest(name, known)));
+    using namespace std::chrono;
+    if (name.startsWith("UTC+") || name.startsWith("UTC-")) {
+        if (const QTimeZone fixed(name.toUtf8()); fixed.isValid())
+            return Zone(fixed.offsetFromUtc(QDateTime::fromSecsSinceEpoch(0)) * nanosPerSecond);
     }
-    const QDateTime from = QDateTime::fromSecsSinceEpoch(0, Qt::UTC);
-    Zone result(zone.offsetFromUtc(from) * nanosPerSecond);
-    for (const QTimeZone::OffsetData& change : zone.transitions(from, from.addYears(140))) {
-        const Nanos offset = change.offsetFromUtc * nanosPerSecond;
-        result.m_periods.push_back({change.atUtc.toSecsSinceEpoch() * nanosPerSecond + offset, offset});
+    const QStringList known = zoneNames();
+    if (!known.contains(name))
+        throw Error(tr("The zone \"%1\" is not known. Did you mean %2?").arg(name, nearest(name, known)));
+
+    // Not QTimeZone: on Windows it has only the registry's rules, which know little of the past.
+    const time_zone* zone = locate_zone(name.toStdString());
+    sys_info period = zone->get_info(sys_seconds());
+    Zone result(period.offset.count() * nanosPerSecond);
+    while (period.end < sys_days(2110y / January / 1)) {
+        period = zone->get_info(period.end);
+        result.m_periods.push_back({(period.begin.time_since_epoch() + period.offset).count() * nanosPerSecond,
+                                    period.offset.count() * nanosPerSecond});
     }
     return result;
 }

@@ -2,7 +2,7 @@
 
 #include "core/base/time.h"
 
-#include <QString>
+#include <QStringList>
 
 #include <optional>
 #include <set>
@@ -33,6 +33,9 @@ private:
     };
     std::vector<Period> m_periods;
 };
+
+// Of the tz database, with its older names such as US/Eastern; sorted.
+QStringList zoneNames();
 
 // Whether it is a night and an hour at which some zone puts its clocks back.
 bool clocksMayGoBack(Nanos local);

@@ -2,12 +2,12 @@
 
 #include "core/scenario/record.h"
 #include "core/scenario/trace_ref.h"
+#include "core/trace/text/zone.h"
 #include "views/editors/widgets.h"
 
 #include <QCheckBox>
 #include <QCompleter>
 #include <QFormLayout>
-#include <QTimeZone>
 
 namespace headroom {
 namespace {
@@ -21,10 +21,7 @@ QStringList suggestionsFor(const QString& key)
         return {"UTF-8", "UTF-16LE", "UTF-16BE", "ISO-8859-1", "windows-1252"};
     if (key == "size_unit")
         return {"B", "KiB", "MiB", "kB", "MB", "sectors", "tokens"};
-    QStringList zones;
-    for (const QByteArray& zone : QTimeZone::availableTimeZoneIds())
-        zones << QString::fromLatin1(zone);
-    return zones;
+    return reading::zoneNames();
 }
 
 QString unitOfRole(const ImportPreview& preview, const QStringList& roles)

@@ -161,7 +161,7 @@ QVariant VmModel::data(const QModelIndex& index, int role) const
             return isEdited() ? theme.accent : theme.alarm;
         return vm.isCounted() ? QVariant() : theme.mutedText;
     case Qt::FontRole:
-        return isEdited() ? QFont(QApplication::font().family(), -1, QFont::DemiBold) : QVariant();
+        return isEdited() ? QFont(QApplication::font().families(), -1, QFont::DemiBold) : QVariant();
     case Qt::ToolTipRole:
         if (isEdited() && column.isNumber) {
             const QString listed = vmCellText(column.value({.vm = vm.vm, .size = vm.vm->size}), false);

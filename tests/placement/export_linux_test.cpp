@@ -11,7 +11,6 @@
 
 #include <QDir>
 #include <QProcess>
-#include <QStandardPaths>
 #include <QTest>
 
 using namespace headroom;
@@ -70,12 +69,6 @@ class ExportTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase()
-    {
-        if (QStandardPaths::findExecutable("sh").isEmpty())
-            QSKIP("There is no POSIX shell to run the scripts.");
-    }
-
     void theTableGivesPayloadBytesAndIops()
     {
         const Exported exported;
@@ -221,4 +214,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(ExportTest)
-#include "export_test.moc"
+#include "export_linux_test.moc"
