@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.4)
-project(Headroom VERSION 1.3.0 LANGUAGES CXX DESCRIPTION "Capacity planning from recorded traces")
+project(Headroom VERSION 1.4.0 LANGUAGES CXX DESCRIPTION "Capacity planning from recorded traces")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
     message(FATAL_ERROR "Headroom needs GCC 16, not ${CMAKE_CXX_COMPILER_VERSION}. See docs/install.md.")
