@@ -1,5 +1,7 @@
 #include "core/base/system.h"
 
+#include "core/base/text.h"
+
 #include <QDir>
 
 // NOLINTBEGIN: libstdc++ gives this hook its name
@@ -27,9 +29,10 @@ QString pathKey(const QString& path)
     return QDir::cleanPath(QFileInfo(path).absoluteFilePath());
 }
 
-QString fileFailure(const QString& /*path*/, const QString& reported)
+QString fileFailure(const QString& path, const QString& reported)
 {
-    return reported;
+    const bool isOfWindows = path.contains('\\') && !QFileInfo::exists(path);
+    return isOfWindows ? tr("%1. Write / between folders, which Windows understands too").arg(reported) : reported;
 }
 
 } // namespace headroom

@@ -14,10 +14,10 @@ namespace {
 UINT codePageNamed(const QString& name)
 {
     static const QHash<QString, UINT> named{
-        {"ascii", 20127},   {"usascii", 20127}, {"latin2", 28592},    {"latin9", 28605},
-        {"koi8r", 20866},   {"koi8u", 21866},   {"macintosh", 10000}, {"shiftjis", 932},
-        {"sjis", 932},      {"eucjp", 20932},   {"gbk", 936},         {"gb2312", 936},
-        {"gb18030", 54936}, {"big5", 950},      {"euckr", 949},       {"tis620", 874}};
+        {"ascii", 20127}, {"usascii", 20127},   {"latin2", 28592}, {"latin9", 28605},  {"koi8r", 20866},
+        {"koi8u", 21866}, {"macintosh", 10000}, {"shiftjis", 932}, {"sjis", 932},      {"windows31j", 932},
+        {"eucjp", 20932}, {"gbk", 936},         {"gb2312", 936},   {"gb18030", 54936}, {"big5", 950},
+        {"euckr", 949},   {"tis620", 874}};
     static const QRegularExpression numbered(R"(^(windows|cp|ibm|iso8859)(\d+)$)");
     constexpr UINT beforeIso8859 = 28590;
     const QString plain = name.toLower().removeIf([](QChar c) { return !c.isLetterOrNumber(); });
@@ -72,6 +72,10 @@ QString fileFailure(const QString& path, const QString& reported)
 {
     if (isHeldOpen(path))
         return tr("another program, such as Excel, has it open. Close it there and try again");
+    // What is left of a path whose backslashes were read as JSON's escapes.
+    static const QRegularExpression escaped(R"(\p{Cc}|(^|/)\w:[^/\\])");
+    if (path.contains(escaped))
+        return tr("this is no whole path. In a scenario file, write / for each \\");
     static const QRegularExpression forbidden(R"([:*?"<>|])");
     if (const auto sign = forbidden.match(QFileInfo(path).fileName()); sign.hasMatch())
         return tr("Windows does not allow %1 in the name of a file").arg(sign.captured());

@@ -1,5 +1,6 @@
 // Saving among the limits, permissions and links of Linux.
 
+#include "core/base/files.h"
 #include "tests/store/projects.h"
 #include "tests/support/files.h"
 
@@ -80,6 +81,11 @@ private slots:
         QCOMPARE(QString(child.readAllStandardOutput()), QString("Cannot save %1: %2.").arg(m_path, cause));
         QCOMPARE(digestOfFile(m_path), digest(m_saved));
         QCOMPARE(filesLeft(), QStringList{"plan?.headroom"});
+    }
+
+    void aPathOfWindowsGetsAdvice()
+    {
+        QVERIFY(errorOf([] { readFile("exports\\vms.csv"); }).contains("Write / between folders"));
     }
 
     void replacingKeepsLinksAndPermissions()

@@ -91,6 +91,11 @@ private slots:
         QVERIFY(errorOf([&] { saveAs(m_scratch->path("why?.headroom"), m_saved); }).contains("does not allow ?"));
     }
 
+    void aPathThatWasPastedIntoJsonGetsAdvice()
+    {
+        QVERIFY(errorOf([] { readFile("D:\temp\new.csv"); }).contains("write / for each"));
+    }
+
     void aMessageEndsInOneFullStop()
     {
         const QString error = errorOf([&] { readFile(m_scratch->path("absent")); });

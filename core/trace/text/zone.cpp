@@ -38,11 +38,12 @@ Zone Zone::named(const QString& name)
             return Zone(fixed.offsetFromUtc(QDateTime::fromSecsSinceEpoch(0)) * nanosPerSecond);
     }
     const QStringList known = zoneNames();
-    if (!known.contains(name))
+    const QString ianaName = known.contains(name) ? name : QTimeZone::windowsIdToDefaultIanaId(name.toUtf8());
+    if (!known.contains(ianaName))
         throw Error(tr("The zone \"%1\" is not known. Did you mean %2?").arg(name, nearest(name, known)));
 
     // Not QTimeZone: on Windows it has only the registry's rules, which know little of the past.
-    const time_zone* zone = locate_zone(name.toStdString());
+    const time_zone* zone = locate_zone(ianaName.toStdString());
     sys_info period = zone->get_info(sys_seconds());
     Zone result(period.offset.count() * nanosPerSecond);
     while (period.end < sys_days(2110y / January / 1)) {
