@@ -25,7 +25,11 @@ public:
 
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
-        return {0, 2 * option.fontMetrics.height() + gapAbove(index)};
+        constexpr int margins = 40;
+        QFont chosen = option.font;
+        chosen.setWeight(QFont::DemiBold);
+        return {QFontMetrics(chosen).horizontalAdvance(index.data().toString()) + margins,
+                2 * option.fontMetrics.height() + gapAbove(index)};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
@@ -91,10 +95,11 @@ PageStack::PageStack(Workspace& workspace, QWidget* above)
     m_sidebar->setAccessibleName(tr("Pages"));
     m_sidebar->setItemDelegate(new SidebarDelegate(m_sidebar));
     m_sidebar->setFrameShape(QFrame::NoFrame);
-    m_sidebar->setFixedWidth(8 * fontMetrics().height());
+    m_sidebar->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_sidebar->viewport()->setAttribute(Qt::WA_Hover);
     for (const Entry& entry : entries())
         m_sidebar->addItem(entry.title);
+    m_sidebar->setFixedWidth(m_sidebar->sizeHintForColumn(0));
     connect(m_sidebar, &QListWidget::currentRowChanged, this, &PageStack::build);
 
     auto* column = new QVBoxLayout;
