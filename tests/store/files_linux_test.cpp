@@ -1,8 +1,7 @@
 // Saving among the limits, permissions and links of Linux.
 
 #include "core/base/files.h"
-#include "tests/store/projects.h"
-#include "tests/support/files.h"
+#include "tests/store/saved_project.h"
 
 #include <QProcess>
 #include <QTest>
@@ -39,18 +38,10 @@ void saveUnder(const QString& fault, const QString& path, bool anew)
 class LinuxFilesTest : public QObject {
     Q_OBJECT
 
-    std::optional<Scratch> m_scratch;
-    QString m_path;
-    ProjectFile::Contents m_saved = arbitraryContents(1);
-
-    QStringList filesLeft() const { return QDir(m_scratch->path()).entryList(QDir::Files); }
+    std::optional<SavedProject> m_saved;
 
 private slots:
-    void init()
-    {
-        m_path = m_scratch.emplace().path("plan?.headroom");
-        saveAs(m_path, m_saved);
-    }
+    void init() { m_saved.emplace("plan?.headroom"); }
 
     void failedSaveChangesNothing_data()
     {
@@ -65,22 +56,24 @@ private slots:
     {
         QFETCH(QString, fault);
         QFETCH(bool, anew);
-        const QFile::Permissions writable = QFile::permissions(m_scratch->path());
+        const QFile::Permissions writable = QFile::permissions(m_saved->folder.path());
         if (fault == "read-only") {
-            QFile::setPermissions(m_path, QFile::permissions(m_path) | QFile::ReadOther | QFile::WriteOther);
-            QFile::setPermissions(m_scratch->path(),
+            QFile::setPermissions(m_saved->path,
+                                  QFile::permissions(m_saved->path) | QFile::ReadOther | QFile::WriteOther);
+            QFile::setPermissions(m_saved->folder.path(),
                                   QFile::ReadOwner | QFile::ExeOwner | QFile::ReadOther | QFile::ExeOther);
         }
         QProcess child;
-        child.start(QCoreApplication::applicationFilePath(), {"--fault", fault, m_path, anew ? "anew" : "in place"});
+        child.start(QCoreApplication::applicationFilePath(),
+                    {"--fault", fault, m_saved->path, anew ? "anew" : "in place"});
         QVERIFY(child.waitForFinished(120'000));
-        QFile::setPermissions(m_scratch->path(), writable);
+        QFile::setPermissions(m_saved->folder.path(), writable);
 
         const QString cause =
             fault == "read-only" ? "you lack permission to write in its folder" : "the disk is full or failed";
-        QCOMPARE(QString(child.readAllStandardOutput()), QString("Cannot save %1: %2.").arg(m_path, cause));
-        QCOMPARE(digestOfFile(m_path), digest(m_saved));
-        QCOMPARE(filesLeft(), QStringList{"plan?.headroom"});
+        QCOMPARE(QString(child.readAllStandardOutput()), QString("Cannot save %1: %2.").arg(m_saved->path, cause));
+        QCOMPARE(digestOfFile(m_saved->path), digest(m_saved->contents));
+        QCOMPARE(m_saved->filesLeft(), QStringList{"plan?.headroom"});
     }
 
     void aPathOfWindowsGetsAdvice()
@@ -90,13 +83,13 @@ private slots:
 
     void replacingKeepsLinksAndPermissions()
     {
-        QFile::setPermissions(m_path, QFile::ReadOwner | QFile::WriteOwner);
-        const QString link = m_scratch->path("link.headroom");
-        QVERIFY(QFile::link(m_path, link));
+        QFile::setPermissions(m_saved->path, QFile::ReadOwner | QFile::WriteOwner);
+        const QString link = m_saved->folder.path("link.headroom");
+        QVERIFY(QFile::link(m_saved->path, link));
         saveAs(link, arbitraryContents(2));
         QVERIFY(QFileInfo(link).isSymLink());
-        QCOMPARE(digestOfFile(m_path), digest(arbitraryContents(2)));
-        QVERIFY(!QFile::permissions(m_path).testFlag(QFile::ReadOther));
+        QCOMPARE(digestOfFile(m_saved->path), digest(arbitraryContents(2)));
+        QVERIFY(!QFile::permissions(m_saved->path).testFlag(QFile::ReadOther));
     }
 };
 

@@ -1,8 +1,7 @@
 // Reading and saving among the paths of Windows, and files that another program holds open.
 
 #include "core/base/files.h"
-#include "tests/store/projects.h"
-#include "tests/support/files.h"
+#include "tests/store/saved_project.h"
 
 #include <QTest>
 
@@ -34,22 +33,14 @@ QByteArray hashOfTrace(const QString& path)
 class WindowsFilesTest : public QObject {
     Q_OBJECT
 
-    std::optional<Scratch> m_scratch;
-    QString m_path;
-    ProjectFile::Contents m_saved = arbitraryContents(1);
-
-    QStringList filesLeft() const { return QDir(m_scratch->path()).entryList(QDir::Files); }
+    std::optional<SavedProject> m_saved;
 
 private slots:
-    void init()
-    {
-        m_path = m_scratch.emplace().path("plan.headroom");
-        saveAs(m_path, m_saved);
-    }
+    void init() { m_saved.emplace("plan.headroom"); }
 
     void aHeldFileIsReadOrRefusedWithTheReason()
     {
-        const QString path = m_scratch->write("load.csv", table);
+        const QString path = m_saved->folder.write("load.csv", table);
         const QByteArray expected = hashOfTrace(path);
         auto holder = hold(path, FILE_SHARE_READ);
         QCOMPARE(hashOfTrace(path), expected);
@@ -61,34 +52,36 @@ private slots:
 
     void aHeldExportStaysWhole()
     {
-        const QString path = m_scratch->write("load.csv", table);
+        const QString path = m_saved->folder.write("load.csv", table);
         const auto holder = hold(path, FILE_SHARE_READ);
         QVERIFY(errorOf([&] { writeFile(path, "new"); }).contains(heldReason));
         QCOMPARE(readFile(path), table);
-        QCOMPARE(filesLeft(), QStringList({"load.csv", "plan.headroom"}));
+        QCOMPARE(m_saved->filesLeft(), QStringList({"load.csv", "plan.headroom"}));
     }
 
     void aHeldProjectStaysWhole()
     {
-        ProjectFile file(m_path);
+        ProjectFile file(m_saved->path);
         file.open();
         for (const DWORD shared : {FILE_SHARE_READ, 0}) {
-            auto holder = hold(m_path, shared);
-            for (ProjectFile target : {file, ProjectFile(m_path)}) {
+            auto holder = hold(m_saved->path, shared);
+            for (ProjectFile target : {file, ProjectFile(m_saved->path)}) {
                 const QString error = errorOf([&] { target.save(arbitraryContents(2)); });
                 QVERIFY2(error.contains(heldReason), qPrintable(error));
             }
             holder.reset();
-            QCOMPARE(digestOfFile(m_path), digest(m_saved));
-            QCOMPARE(filesLeft(), QStringList{"plan.headroom"});
+            QCOMPARE(digestOfFile(m_saved->path), digest(m_saved->contents));
+            QCOMPARE(m_saved->filesLeft(), QStringList{"plan.headroom"});
         }
         file.save(arbitraryContents(2));
-        QCOMPARE(digestOfFile(m_path), digest(arbitraryContents(2)));
+        QCOMPARE(digestOfFile(m_saved->path), digest(arbitraryContents(2)));
     }
 
     void aSignThatNoNameMayHaveIsNamed()
     {
-        QVERIFY(errorOf([&] { saveAs(m_scratch->path("why?.headroom"), m_saved); }).contains("does not allow ?"));
+        QVERIFY(errorOf([&] {
+                    saveAs(m_saved->folder.path("why?.headroom"), m_saved->contents);
+                }).contains("does not allow ?"));
     }
 
     void aPathThatWasPastedIntoJsonGetsAdvice()
@@ -98,24 +91,24 @@ private slots:
 
     void aMessageEndsInOneFullStop()
     {
-        const QString error = errorOf([&] { readFile(m_scratch->path("absent")); });
+        const QString error = errorOf([&] { readFile(m_saved->folder.path("absent")); });
         QVERIFY2(error.endsWith('.') && !error.endsWith(".."), qPrintable(error));
     }
 
     void aFileThatIsNamedInTwoCasesIsReadOnce()
     {
-        const QString path = m_scratch->write("load.csv", table);
-        QCOMPARE(importStoredTrace({path, m_scratch->path("LOAD.CSV")}, {}, {}).info.hash, hashOfTrace(path));
+        const QString path = m_saved->folder.write("load.csv", table);
+        QCOMPARE(importStoredTrace({path, m_saved->folder.path("LOAD.CSV")}, {}, {}).info.hash, hashOfTrace(path));
     }
 
     void aPathMayHaveBackslashesSpacesAndAnyScript()
     {
         const QString path =
-            m_scratch->write("\u8a08\u753b 2027/\u041d\u0430\u0433\u0440\u0443\u0437\u043a\u0430.csv", table);
+            m_saved->folder.write("\u8a08\u753b 2027/\u041d\u0430\u0433\u0440\u0443\u0437\u043a\u0430.csv", table);
         const StoredTrace trace = importStoredTrace({QDir::toNativeSeparators(path)}, {}, {});
         QCOMPARE(trace.name, QFileInfo(path).baseName());
         const QString project = QDir::toNativeSeparators(path + ".headroom");
-        saveAs(project, m_saved);
+        saveAs(project, m_saved->contents);
         saveAs(project, {{.traces = {trace}}});
         QCOMPARE(digestOfFile(project), digest({{.traces = {trace}}}));
     }

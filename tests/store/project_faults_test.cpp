@@ -1,8 +1,7 @@
 #include "core/base/files.h"
 #include "core/base/random.h"
 #include "core/store/recovery.h"
-#include "tests/store/projects.h"
-#include "tests/support/files.h"
+#include "tests/store/saved_project.h"
 
 #include <QProcess>
 #include <QTest>
@@ -64,20 +63,10 @@ Progress cancellingAt(double done)
 class ProjectFaultsTest : public QObject {
     Q_OBJECT
 
-    std::optional<Scratch> m_scratch;
-    QString m_path;
-    ProjectFile::Contents m_saved;
-
-    QStringList filesLeft() const { return QDir(m_scratch->path()).entryList(QDir::Files); }
+    std::optional<SavedProject> m_saved;
 
 private slots:
-    void init()
-    {
-        m_path = m_scratch.emplace().path("plan.headroom");
-        m_saved = arbitraryContents(1);
-        m_saved.project.traces.push_back(noiseTrace("noise", 5000, 1));
-        saveAs(m_path, m_saved);
-    }
+    void init() { m_saved.emplace("plan.headroom"); }
 
     void survivesKills()
     {
@@ -86,26 +75,26 @@ private slots:
             QByteArray text = "time_s,size,op\n";
             for (int row = 0; row < 4000; ++row)
                 text += QByteArray::number(row) + ',' + QByteArray::number(random.next() >> 40) + ",read\n";
-            m_scratch->write(name, text);
+            m_saved->folder.write(name, text);
         }
-        const QDir folder(m_scratch->path());
-        const StoredTrace lasting = m_saved.project.traces.back();
-        saveAs(m_path, contentsAt(0, lasting, folder));
+        const QDir folder(m_saved->folder.path());
+        const StoredTrace lasting = m_saved->contents.project.traces.back();
+        saveAs(m_saved->path, contentsAt(0, lasting, folder));
 
         int halfDone = 0;
         for (int kill = 0; kill < 200; ++kill) {
             QProcess child;
-            child.start(QCoreApplication::applicationFilePath(), {"--forever", m_path});
+            child.start(QCoreApplication::applicationFilePath(), {"--forever", m_saved->path});
             QVERIFY(child.waitForStarted());
             const auto started = std::chrono::steady_clock::now();
             QVERIFY2(child.waitForReadyRead(120'000), child.readAllStandardError());
             std::this_thread::sleep_for((std::chrono::steady_clock::now() - started) * random.uniform(0, 0.7));
             child.kill();
             QVERIFY(child.waitForFinished());
-            halfDone += QFile::exists(m_path + "-journal") || QFile::exists(m_path + "-draft") ? 1 : 0;
+            halfDone += QFile::exists(m_saved->path + "-journal") || QFile::exists(m_saved->path + "-draft") ? 1 : 0;
 
             const int confirmed = child.readAllStandardOutput().trimmed().split('\n').last().toInt();
-            const ProjectFile::Contents found = ProjectFile(m_path).open();
+            const ProjectFile::Contents found = ProjectFile(m_saved->path).open();
             const int step = stepOf(found.project);
             QVERIFY(step == confirmed || step == confirmed + 1);
             QCOMPARE(digest(found), digest(contentsAt(step, lasting, folder)));
@@ -119,8 +108,8 @@ private slots:
         }
         qInfo("%d kills left a save half done.", halfDone);
         QVERIFY(halfDone > 0);
-        saveAs(m_path, m_saved);
-        QCOMPARE(filesLeft(), QStringList({"0.csv", "1.csv", "plan.headroom"}));
+        saveAs(m_saved->path, m_saved->contents);
+        QCOMPARE(m_saved->filesLeft(), QStringList({"0.csv", "1.csv", "plan.headroom"}));
     }
 
     void refusesUntouched_data()
@@ -151,31 +140,33 @@ private slots:
     {
         QFETCH(QByteArray, content);
         QFETCH(QString, message);
-        ProjectFile openBefore(m_path);
+        ProjectFile openBefore(m_saved->path);
         openBefore.open();
-        writeFile(m_path, content);
-        const QString error = errorOf([&] { ProjectFile(m_path).open(); });
-        QVERIFY2(error.startsWith(m_path + ' ' + message), qPrintable(error));
-        QCOMPARE(errorOf([&] { openBefore.save(m_saved); }), error);
-        QCOMPARE(readFile(m_path), content);
-        QCOMPARE(filesLeft(), QStringList{"plan.headroom"});
+        writeFile(m_saved->path, content);
+        const QString error = errorOf([&] { ProjectFile(m_saved->path).open(); });
+        QVERIFY2(error.startsWith(m_saved->path + ' ' + message), qPrintable(error));
+        QCOMPARE(errorOf([&] { openBefore.save(m_saved->contents); }), error);
+        QCOMPARE(readFile(m_saved->path), content);
+        QCOMPARE(m_saved->filesLeft(), QStringList{"plan.headroom"});
 
-        saveAs(m_path, m_saved);
-        QCOMPARE(digestOfFile(m_path), digest(m_saved));
+        saveAs(m_saved->path, m_saved->contents);
+        QCOMPARE(digestOfFile(m_saved->path), digest(m_saved->contents));
     }
 
     void namesWhatIsMissing()
     {
-        QVERIFY(errorOf([&] { ProjectFile(m_scratch->path("other")).open(); }).contains("no such file"));
-        QVERIFY(errorOf([&] { saveAs(m_scratch->path("no/plan"), m_saved); }).contains("folder does not exist"));
-        QVERIFY(errorOf([&] { saveAs(m_scratch->path(), m_saved); }).contains("not a regular file"));
-        QCOMPARE(filesLeft(), QStringList{"plan.headroom"});
+        QVERIFY(errorOf([&] { ProjectFile(m_saved->folder.path("other")).open(); }).contains("no such file"));
+        QVERIFY(errorOf([&] {
+                    saveAs(m_saved->folder.path("no/plan"), m_saved->contents);
+                }).contains("folder does not exist"));
+        QVERIFY(errorOf([&] { saveAs(m_saved->folder.path(), m_saved->contents); }).contains("not a regular file"));
+        QCOMPARE(m_saved->filesLeft(), QStringList{"plan.headroom"});
     }
 
     void damageNeverGivesWrongData()
     {
-        const QByteArray whole = readFile(m_path);
-        const QByteArray expected = digest(m_saved);
+        const QByteArray whole = readFile(m_saved->path);
+        const QByteArray expected = digest(m_saved->contents);
         Random random(1);
         int noticed = 0;
         for (int trial = 0; trial < 600; ++trial) {
@@ -184,7 +175,7 @@ private slots:
             const std::size_t page = random.below(bytes.size() / pageBytes) * pageBytes;
             const std::array within{random.below(pageBytes), random.below(100), pageBytes - 1 - random.below(300)};
             bytes.data()[page + within[trial % 3]] ^= static_cast<char>(1 << random.below(8));
-            QFile file(m_scratch->path(QString::number(trial)));
+            QFile file(m_saved->folder.path(QString::number(trial)));
             QVERIFY(file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size());
             file.close();
 
@@ -204,47 +195,48 @@ private slots:
 
     void readingTheSourceAgainMendsADamagedTrace()
     {
-        saveAs(m_path, {{.traces = {noiseTrace("noise", 50'000, 1)}}});
-        QByteArray bytes = readFile(m_path);
-        writeFile(m_path, bytes.replace(bytes.size() / 2 / pageBytes * pageBytes + 100, 6, "damage"));
+        saveAs(m_saved->path, {{.traces = {noiseTrace("noise", 50'000, 1)}}});
+        QByteArray bytes = readFile(m_saved->path);
+        writeFile(m_saved->path, bytes.replace(bytes.size() / 2 / pageBytes * pageBytes + 100, 6, "damage"));
 
-        ProjectFile file(m_path);
+        ProjectFile file(m_saved->path);
         ProjectFile::Contents contents = file.open();
         QVERIFY(errorOf([&] { contents.project.traces[0].data.load(); }).contains("\"noise\" cannot be read"));
         contents.project.traces[0] = noiseTrace("noise", 50'000, 1);
         file.save(contents);
-        QCOMPARE(digestOfFile(m_path), digest(contents));
+        QCOMPARE(digestOfFile(m_saved->path), digest(contents));
     }
 
     void secondWindowCannotOverwriteTheFirst()
     {
-        ProjectFile first(m_path);
-        ProjectFile second(m_path);
+        ProjectFile first(m_saved->path);
+        ProjectFile second(m_saved->path);
         first.open();
         const ProjectFile::Contents ofSecond = second.open();
         first.save(arbitraryContents(2));
         QVERIFY(errorOf([&] { second.save(ofSecond); }).contains("has been saved from another window"));
-        QCOMPARE(digestOfFile(m_path), digest(arbitraryContents(2)));
+        QCOMPARE(digestOfFile(m_saved->path), digest(arbitraryContents(2)));
 
-        saveAs(m_scratch->path("second.headroom"), ofSecond);
-        QCOMPARE(digestOfFile(m_scratch->path("second.headroom")), digest(m_saved));
+        saveAs(m_saved->folder.path("second.headroom"), ofSecond);
+        QCOMPARE(digestOfFile(m_saved->folder.path("second.headroom")), digest(m_saved->contents));
     }
 
     void cancelChangesNothing()
     {
-        ProjectFile file(m_path);
+        ProjectFile file(m_saved->path);
         QVERIFY_THROWS_EXCEPTION(Cancelled, file.open(cancellingAt(0)));
         const ProjectFile::Contents opened = file.open();
         QVERIFY_THROWS_EXCEPTION(Cancelled, loadAllTraces(opened.project, cancellingAt(0)));
         for (const double done : {0.0, 0.3, 0.9}) {
             QVERIFY_THROWS_EXCEPTION(Cancelled, file.save(arbitraryContents(2), cancellingAt(done)));
-            QVERIFY_THROWS_EXCEPTION(Cancelled, ProjectFile(m_path).save(arbitraryContents(2), cancellingAt(done)));
-            QCOMPARE(digestOfFile(m_path), digest(m_saved));
-            QCOMPARE(filesLeft(), QStringList{"plan.headroom"});
+            QVERIFY_THROWS_EXCEPTION(Cancelled,
+                                     ProjectFile(m_saved->path).save(arbitraryContents(2), cancellingAt(done)));
+            QCOMPARE(digestOfFile(m_saved->path), digest(m_saved->contents));
+            QCOMPARE(m_saved->filesLeft(), QStringList{"plan.headroom"});
         }
-        QCOMPARE(digest(opened), digest(m_saved));
+        QCOMPARE(digest(opened), digest(m_saved->contents));
         file.save(arbitraryContents(2));
-        QCOMPARE(digestOfFile(m_path), digest(arbitraryContents(2)));
+        QCOMPARE(digestOfFile(m_saved->path), digest(arbitraryContents(2)));
     }
 };
 
